@@ -20,7 +20,7 @@ include(cmake/Stage.cmake)
 
 # One target a folder. A folder may only use those listed before it.
 foreach(folder base values ir syntax tables typing passes machine native dist plan tally exact simulate
-               game solve advise anydice rollers study report balance api cli)
+               game solve advise anydice rollers study report balance api question cli)
   add_subdirectory(src/${folder})
 endforeach()
 

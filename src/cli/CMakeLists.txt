@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(oddsworth ${sources})
 oddsworth_compile_together(oddsworth ${sources})
-target_link_libraries(oddsworth PRIVATE oddsworth::oddsworth)
+target_link_libraries(oddsworth PRIVATE oddsworth_question)
 set_target_properties(oddsworth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Most questions take less time than loading the shared C and C++ libraries does.

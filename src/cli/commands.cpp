@@ -7,13 +7,13 @@
 #include <future>
 #include <thread>
 
-#include "cli/balance.hpp"
 #include "cli/help.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stopping.hpp"
 #include "cli/sweep_file.hpp"
 #include "cli/terminal.hpp"
+#include "question/answer.hpp"
 
 namespace oddsworth::cli {
 namespace {
@@ -48,29 +48,15 @@ void checkDestination(const Request& request, const Inputs& inputs) {
   checkWritable(*request.output);
 }
 
-Report solve(const Model& model, const Request& request, const Options& options) {
-  // Whoever asks about one position does not want it buried under all the rest.
-  StrategyOptions wanted{request.at.empty(), request.at.empty(), request.at};
-  std::string table;
-  if (request.strategyFile) wanted.writeTable = [&](std::string_view piece) { table += piece; };
-  Report report = model.solve(wanted, options);
-  if (request.strategyFile && report.strategy) replaceFile(*request.strategyFile, table);
-  return report;
-}
-
-Report ask(const Model& model, const Request& request, const std::vector<Measure>& measures,
-           const Journal& journal) {
+question::Answer ask(const Request& request, const Model& model, const Model& second,
+                     const Journal& journal) {
   ProgressBar bar;
-  Options options = request.options;
-  options.cancel = &stopFlag();
-  options.progress = [&](const Progress& progress) { bar.show(progress); };
-  // Outputs that no measure reads would not be shown, so they are not worked out.
-  for (const Measure& measure : measures) options.only.push_back(measure.label);
-  if (request.command == Command::Run) return model.run(options);
-  if (request.command == Command::Sweep) return model.sweep(request.vary, options, journal);
-  if (request.command == Command::Solve) return solve(model, request, options);
-  if (request.where) return model.trace(model.measure(*request.where), options);
-  return model.trace(request.play.value_or(1), options);
+  question::Hooks hooks{&stopFlag(), [&](const Progress& progress) { bar.show(progress); }, journal};
+  std::string table;
+  if (request.strategyFile) hooks.writeStrategy = [&](std::string_view piece) { table += piece; };
+  question::Answer found = question::answer(request, model, second, hooks);
+  if (request.strategyFile && found.report().strategy) replaceFile(*request.strategyFile, table);
+  return found;
 }
 
 Status answer(const Request& request, Inputs& inputs) {
@@ -78,22 +64,17 @@ Status answer(const Request& request, Inputs& inputs) {
   const Model second =
       request.secondSource ? inputs.compile(*request.secondSource, request.data, request.dialect) : model;
   checkDestination(request, inputs);
-  Style style = resultStyle(request);
-  for (const std::string& text : request.measures) style.measures.push_back(model.measure(text));
-  if (isAboutBalance(request.command)) {
-    const Reply reply = askAboutBalance(request, model, second, style);
-    deliver(request, reply.text);
-    printAside(renderNotes(reply.notes, asideStyle(request)));
-    return reply.status;
-  }
+  const Style style = resultStyle(request);
   SweepFile kept(request);
-  const Report report = ask(model, request, style.measures, request.watch ? Journal{} : kept.journal());
+  const question::Answer found = ask(request, model, second, request.watch ? Journal{} : kept.journal());
+  const Report& report = found.report();
   // An answer that was cut short by a newer save is of no use to anyone.
   if (report.interrupted && !wasInterrupted()) return Status::Interrupted;
-  deliver(request, render(report, style));
+  deliver(request, found.render(style));
   printAside(renderNotes(report.notes, asideStyle(request)));
-  if (!report.interrupted) kept.discard();
-  return report.interrupted ? Status::Interrupted : Status::Done;
+  if (report.interrupted) return Status::Interrupted;
+  kept.discard();
+  return found.isMet ? Status::Done : Status::Unmet;
 }
 
 void answerWhileWatching(const Request& request, Inputs& inputs) {

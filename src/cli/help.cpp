@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/vocabulary.hpp"
+#include "question/vocabulary.hpp"
 
 namespace oddsworth::cli {
 namespace {

@@ -9,9 +9,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "cli/quantities.hpp"
 #include "cli/stopping.hpp"
-#include "cli/vocabulary.hpp"
+#include "question/quantities.hpp"
+#include "question/vocabulary.hpp"
 
 namespace oddsworth::cli {
 namespace {

@@ -2,10 +2,10 @@
 #include <exception>
 #include <new>
 
-#include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stopping.hpp"
+#include "question/arguments.hpp"
 
 namespace oddsworth::cli {
 namespace {

@@ -1,13 +1,13 @@
-#include "cli/arguments.hpp"
+#include "question/arguments.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "cli/vocabulary.hpp"
+#include "question/vocabulary.hpp"
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 namespace {
 
 bool isWord(std::string_view text) {
@@ -198,4 +198,4 @@ bool asksForJson(const Arguments& arguments) {
   return false;
 }
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

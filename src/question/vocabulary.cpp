@@ -1,10 +1,10 @@
-#include "cli/vocabulary.hpp"
+#include "question/vocabulary.hpp"
 
 #include <algorithm>
 #include <array>
 #include <limits>
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 namespace {
 
 constexpr std::uint64_t mostPlays = 1'000'000'000'000'000;  // Counts stay exact as doubles.
@@ -202,4 +202,4 @@ const Flag* findFlag(std::string_view name) {
   return found != table.end() ? &*found : nullptr;
 }
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

@@ -1,4 +1,4 @@
-#include "cli/quantities.hpp"
+#include "question/quantities.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,9 @@
 #include <optional>
 #include <utility>
 
-#include "cli/request.hpp"
+#include "question/request.hpp"
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 namespace {
 
 using Unit = std::pair<std::string_view, double>;
@@ -129,4 +129,4 @@ std::string lowerCase(std::string_view text) {
   return lower;
 }
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

@@ -7,7 +7,7 @@
 
 #include "oddsworth/options.hpp"
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 
 /// A flag's value as it was typed, and the ways to read it. Each throws `Error` for what it cannot read.
 struct Given {
@@ -35,4 +35,4 @@ struct Given {
 std::string alternatives(const std::vector<std::string>& words);
 std::string lowerCase(std::string_view text);
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

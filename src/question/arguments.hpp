@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/request.hpp"
+#include "question/request.hpp"
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 
 using Arguments = std::vector<std::string_view>;
 
@@ -15,4 +15,4 @@ Request parse(const Arguments& arguments);
 /// Whether a failure should be JSON, which has to be known even when the arguments cannot be parsed.
 bool asksForJson(const Arguments& arguments);
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/quantities.hpp"
-#include "cli/request.hpp"
+#include "question/quantities.hpp"
+#include "question/request.hpp"
 
-namespace oddsworth::cli {
+namespace oddsworth::question {
 
 struct CommandWord {
   std::string_view name;
@@ -41,4 +41,4 @@ std::span<const Flag> flags();
 /// Also knows the short and the American spellings.
 const Flag* findFlag(std::string_view name);
 
-}  // namespace oddsworth::cli
+}  // namespace oddsworth::question

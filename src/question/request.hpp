@@ -1,0 +1,69 @@
+#pragma once
+
+// What the command line asks for.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oddsworth/oddsworth.hpp"
+
+namespace oddsworth::question {
+
+enum class Command {
+  Run,
+  Sweep,
+  Solve,
+  Tune,
+  Weights,
+  Compare,
+  Check,
+  Trace,
+  Translate,
+  Examples,
+  New,
+  Help,
+  Version
+};
+
+/// `--data monsters.csv=mine.xlsx`.
+struct DataSwap {
+  std::string named;  ///< As `load` has it. Empty when the rules load only one table.
+  std::string path;
+};
+
+struct Request {
+  Command command = Command::Run;
+  std::optional<Command> topic;       ///< What `Help` is about, when it is not everything.
+  std::optional<std::string> source;  ///< For `Examples` and `New`, the example's name.
+  Dialect dialect = Dialect::Auto;
+  Options options;
+  std::vector<DataSwap> data;
+  std::vector<KnobText> vary;
+  std::vector<std::string> measures;
+  std::vector<std::string> targets;
+  WeightOptions weighing;
+  std::optional<std::string> secondSource;
+  std::vector<KnobText> against;
+  bool resume = false;
+  std::optional<std::uint64_t> play;
+  std::optional<std::string> where;
+  std::string at;
+  std::optional<std::string> strategyFile;
+
+  std::optional<Format> format;
+  std::optional<View> view;
+  std::optional<std::string> output;
+  std::optional<int> width;
+  std::optional<bool> colour;
+  bool allRows = false;
+  bool watch = false;
+};
+
+/// Throws the `Error` for a fault in the command line.
+[[noreturn]] inline void refuse(std::string message, std::string hint = {}) {
+  throw Error(Error::Kind::Fault, Diagnostic{std::move(message), std::move(hint)});
+}
+
+}  // namespace oddsworth::question
