@@ -1,0 +1,210 @@
+// The JSON that the commands print, as docs/commands.md, balance.md and best-play.md describe it.
+// Chances run from 0 to 1, and every `error` is a standard error.
+
+/** A Text, an enum's member and a Dice are all strings. Ints beyond 2^53 arrive rounded. */
+export type Value = number | boolean | string | Value[] | { [field: string]: Value };
+export type Settings = Record<string, Value>;
+export type Method = "exact" | "simulate";
+
+/** `line` and `column` count from 1. `column` and `length` are in code points, not UTF-16 units. */
+export interface Diagnostic {
+  message: string;
+  hint?: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  length?: number;
+  rolls?: string[];
+  related?: Diagnostic[];
+}
+
+export interface Row {
+  value: Value;
+  p: number;
+  error?: number;
+  fraction?: string;
+  tiny?: true;
+}
+
+export interface Bin {
+  low: number;
+  high: number;
+  p: number;
+  error?: number;
+}
+
+export interface Output {
+  label: string;
+  method: Method;
+  unresolved: number;
+  per_play: number;
+  per_play_error?: number;
+  mean?: number;
+  mean_error?: number;
+  mean_fraction?: string;
+  bounded?: false;
+  sd?: number;
+  min?: Value;
+  max?: Value;
+  rows: Row[];
+  bins?: Bin[];
+}
+
+export interface Reading {
+  measure: string;
+  value: number | null;
+  error?: number;
+  fraction?: string;
+}
+
+export interface Explanation {
+  labels: string[];
+  method: Method;
+  states: number;
+  steps: number;
+  techniques: string[];
+  costs: {
+    file: string;
+    line: number;
+    states: number;
+    steps: number;
+    variables: { name: string; values: number }[];
+  }[];
+  advice: string[];
+}
+
+export interface Goal {
+  play: "as-written" | "best" | "look-ahead";
+  method: Method;
+  value: number | null;
+  low?: number;
+  high?: number;
+  fraction?: string;
+  error?: number;
+  unresolved?: number;
+  positions?: number;
+  as_written?: number | null;
+  as_written_fraction?: string;
+  as_written_error?: number;
+  as_written_unresolved?: number;
+  loss?: (number | null)[];
+}
+
+export interface Result {
+  knobs: Settings;
+  method: Method | "mixed";
+  endless?: number;
+  plays?: number;
+  seed?: number;
+  goal?: Goal;
+  measures?: Reading[];
+  outputs: Output[];
+  explain?: Explanation[];
+}
+
+export interface RunDocument {
+  format: 1;
+  results: Result[];
+  notes: Diagnostic[];
+}
+
+export interface SweepDocument extends RunDocument {
+  swept: string[];
+}
+
+export interface Rule {
+  choice: string;
+  by: number;
+  when: string;
+  pick: Value;
+  described?: true;
+}
+
+/** Only the results are there when best play was estimated by looking ahead. */
+export interface SolveDocument extends RunDocument {
+  strategy?: (Rule & { margin: number })[];
+  strategy_loss?: { by: number; loss: number; error: number }[];
+  mistakes?: (Rule & { cost: number })[];
+  choices?: {
+    choice: string;
+    line: number;
+    positions: number;
+    sampled: boolean;
+    matters: boolean;
+    always_best?: Value;
+    never_best: Value[];
+  }[];
+  at?: (Rule & { options: { option: Value; value: number | null; may_not_end?: true }[] })[];
+  at_more?: true;
+}
+
+export interface Estimate {
+  value: number | null;
+  error?: number;
+  method?: Method;
+}
+
+export interface Verdict extends Estimate {
+  measure: string;
+  low?: number;
+  high?: number;
+  line?: number;
+  verdict: "met" | "close" | "nearest" | "missed";
+}
+
+export interface TuneDocument extends RunDocument {
+  best: Settings;
+  reached: boolean;
+  targets: Verdict[];
+  neighbours: { knobs: Settings; measures: Estimate[] }[];
+  settings_tried: number;
+  plays_spent: number;
+}
+
+export interface WeightsDocument extends RunDocument {
+  measure: string;
+  unit?: string;
+  weights: {
+    knob: string;
+    from: Value;
+    to: Value;
+    per_step: number;
+    error: number;
+    method: Method;
+    rate?: number;
+    rate_error?: number;
+  }[];
+}
+
+export interface CompareDocument extends RunDocument {
+  sides: [string, string];
+  differences: { label: string; change: number; error: number; method: Method; real: boolean }[];
+}
+
+export interface CheckDocument extends RunDocument {
+  expectations: Verdict[];
+  findings: { kind: string; subject: string; at: Settings; message: string; line?: number; method: Method }[];
+  varied: string[];
+  settings_tried: number;
+}
+
+export interface TraceDocument {
+  format: 1;
+  knobs: Settings;
+  seed: number;
+  play: number;
+  finished: boolean;
+  events: { kind: "roll" | "choice" | "log" | "output"; line: number; text: string }[];
+  notes: Diagnostic[];
+}
+
+export interface Documents {
+  run: RunDocument;
+  sweep: SweepDocument;
+  solve: SolveDocument;
+  tune: TuneDocument;
+  weights: WeightsDocument;
+  compare: CompareDocument;
+  check: CheckDocument;
+  trace: TraceDocument;
+}
