@@ -85,6 +85,9 @@ class Model {
   /// Reads what a measure should be, such as `60%`, `55%..65%` or `..5`.
   Target target(const Measure& measure, std::string_view text) const;
 
+  /// The files that the rules were read from, for `Style::origin`.
+  const Origin& origin() const;
+
  private:
   struct Compiled;
   std::shared_ptr<const Compiled> compiled_;

@@ -11,8 +11,21 @@
 
 namespace oddsworth {
 
-enum class Format { Text, Json, Csv, Markdown };
+/// `Svg` is one picture, and `Html` a whole page that needs no other file.
+enum class Format { Text, Json, Csv, Markdown, Svg, Html };
 enum class View { Exactly, AtLeast, AtMost, Summary };
+
+/// Where an answer came from, so that its reader can make it again. `Model::origin` gives the files.
+struct Origin {
+  struct File {
+    std::string name;
+    std::string text;
+    friend bool operator==(const File&, const File&) = default;
+  };
+  std::vector<File> rules;        ///< The model, and then the designer's own modules.
+  std::vector<std::string> data;  ///< The names of the tables that they load.
+  std::string command;            ///< As it would be typed in a shell.
+};
 
 /// How to write an answer. JSON always holds everything, whatever the view.
 struct Style {
@@ -22,9 +35,10 @@ struct Style {
   bool allRows = false;           ///< Do not fold tails or group rows.
   int width = 80;                 ///< Columns of text.
   bool colour = false;
+  Origin origin{};  ///< Shown in HTML.
 };
 
-/// The results or the trace. Only JSON includes the notes; in other formats they are for `renderNotes`.
+/// The results or the trace. JSON and HTML include the notes; in other formats they are for `renderNotes`.
 std::string render(const Report& report, const Style& style = {});
 
 /// JSON in that format, and text in every other.

@@ -59,6 +59,30 @@ struct Advice {
   std::vector<Option> options;  ///< Best first.
 };
 
+/// The best pick of one choice and player, over one or two of the things that it depends on.
+struct StrategyMap {
+  struct Axis {
+    std::string name;  ///< "total" or "banked[0]". Empty for the second of a map that needs only one.
+    std::vector<Value> values;  ///< In order.
+  };
+  /// Its numbers count from 0 in the axes' values and in `picks`.
+  struct Cell {
+    std::size_t across = 0;
+    std::size_t up = 0;
+    std::size_t pick = 0;
+    bool varies = false;  ///< The pick is the best in most of the positions here, but not in all.
+  };
+
+  std::string choice;
+  int by = 1;
+  Axis across;
+  Axis up;
+  std::string held;  ///< What is true of every position shown, such as "banked[1] == 0". May be empty.
+  std::vector<std::string> picks;
+  std::vector<Cell> cells;  ///< None where there is no such position.
+  bool isPartial = false;   ///< There were too many positions to look at them all.
+};
+
 struct Strategy {
   std::vector<Rule> rules;
   std::vector<SummaryLoss> losses;
@@ -68,6 +92,7 @@ struct Strategy {
   bool hasMoreAdvice = false;  ///< More positions fit than are shown.
   /// The worth of an option leaves out a running total that the play has already made.
   bool leavesOutTotal = false;
+  std::vector<StrategyMap> maps;
 };
 
 /// What to tell about best play, beside its value.
@@ -77,6 +102,7 @@ struct StrategyOptions {
   std::string at;  ///< Conditions such as `total == 18, banked == [40, 62]`, for advice where they hold.
   /// Is given the whole strategy as CSV, a piece at a time.
   std::function<void(std::string_view)> writeTable;
+  bool maps = false;  ///< Of the positions in which `at` holds.
 };
 
 }  // namespace oddsworth

@@ -1,5 +1,7 @@
 #include "oddsworth/model.hpp"
 
+#include <algorithm>
+
 #include "api/reading.hpp"
 #include "balance/balance.hpp"
 #include "base/threads.hpp"
@@ -9,10 +11,19 @@
 #include "study/study.hpp"
 
 namespace oddsworth {
+namespace {
+
+template <class Item>
+void addOnce(std::vector<Item>& items, Item item) {
+  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(std::move(item));
+}
+
+}  // namespace
 
 struct Model::Compiled : api::Compilation {
   using Compilation::Compilation;
   study::Digest digest;
+  Origin origin;
 };
 
 Model::Model(const Source& source, const FileReader& readFile) {
@@ -20,16 +31,26 @@ Model::Model(const Source& source, const FileReader& readFile) {
   digest.add(version());
   digest.add(std::to_string(static_cast<int>(source.dialect)));
   digest.add(source.text);
+  Origin origin{{{source.name, source.text}}};
   const auto readAndDigest = [&](const std::string& from, const std::string& path) {
     std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
-    if (found) digest.add(found->text);
+    if (!found) return found;
+    digest.add(found->text);
+    if (path.ends_with(".odds")) {
+      addOnce(origin.rules, {found->name, found->text});
+    } else {
+      addOnce(origin.data, found->name);
+    }
     return found;
   };
   std::shared_ptr<Compiled> made;
   onDeepStacks(1, [&] { made = std::make_shared<Compiled>(source, readAndDigest); });
   made->digest = digest;
+  made->origin = std::move(origin);
   compiled_ = std::move(made);
 }
+
+const Origin& Model::origin() const { return compiled_->origin; }
 
 Report Model::run(const Options& options) const { return compiled_->run(options); }
 

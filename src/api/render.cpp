@@ -26,6 +26,8 @@ std::string render(const Report& report, const Style& style) {
     case Format::Json: return report::json(report, style);
     case Format::Csv: return report::csv(report, style);
     case Format::Markdown: return report::markdown(report, style);
+    case Format::Svg:
+    case Format::Html:
     case Format::Text: break;
   }
   return report::text(report, style);

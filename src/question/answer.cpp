@@ -1,5 +1,7 @@
 #include "question/answer.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <type_traits>
 
 namespace oddsworth::question {
@@ -35,32 +37,15 @@ Report oddsFor(const Request& request, const Model& model, const std::vector<Mea
   if (request.command == Command::Sweep) return model.sweep(request.vary, options, hooks.journal);
   if (request.command == Command::Solve) {
     // Whoever asks about one position does not want it buried under all the rest.
-    return model.solve({request.at.empty(), request.at.empty(), request.at, hooks.writeStrategy}, options);
+    StrategyOptions wanted{request.at.empty(), request.at.empty(), request.at, hooks.writeStrategy};
+    wanted.maps = hooks.wantsMaps || request.format == Format::Svg || request.format == Format::Html;
+    return model.solve(wanted, options);
   }
   if (request.where) return model.trace(model.measure(*request.where), options);
   return model.trace(request.play.value_or(1), options);
 }
 
-}  // namespace
-
-const Report& Answer::report() const {
-  return std::visit(
-      [](const auto& held) -> const Report& {
-        if constexpr (std::is_same_v<decltype(held), const Report&>) {
-          return held;
-        } else {
-          return held.report;
-        }
-      },
-      found);
-}
-
-std::string Answer::render(Style style) const {
-  style.measures = measures;
-  return std::visit([&](const auto& held) { return oddsworth::render(held, style); }, found);
-}
-
-Answer answer(const Request& request, const Model& model, const Model& second, const Hooks& hooks) {
+Answer findingsFor(const Request& request, const Model& model, const Model& second, const Hooks& hooks) {
   Options options = request.options;
   options.cancel = hooks.cancel;
   options.progress = hooks.progress;
@@ -93,6 +78,58 @@ Answer answer(const Request& request, const Model& model, const Model& second, c
     return {std::move(review), measures, holds};
   }
   return {oddsFor(request, model, measures, options, hooks), measures};
+}
+
+std::string quotedForShell(const std::string& word) {
+  const bool isPlain = !word.empty() && std::all_of(word.begin(), word.end(), [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
+  });
+  if (isPlain) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+Origin originOf(const Request& request, const Model& model, const Model& second) {
+  Origin origin = model.origin();
+  const auto addNew = [](auto& known, const auto& more) {
+    for (const auto& each : more) {
+      if (std::find(known.begin(), known.end(), each) == known.end()) known.push_back(each);
+    }
+  };
+  addNew(origin.rules, second.origin().rules);
+  addNew(origin.data, second.origin().data);
+  if (!request.words.empty()) origin.command = "oddsworth";
+  for (const std::string& word : request.words) origin.command += " " + quotedForShell(word);
+  return origin;
+}
+
+}  // namespace
+
+const Report& Answer::report() const {
+  return std::visit(
+      [](const auto& held) -> const Report& {
+        if constexpr (std::is_same_v<decltype(held), const Report&>) {
+          return held;
+        } else {
+          return held.report;
+        }
+      },
+      found);
+}
+
+std::string Answer::render(Style style) const {
+  style.measures = measures;
+  style.origin = {origin.rules, origin.data,
+                  style.origin.command.empty() ? origin.command : style.origin.command};
+  return std::visit([&](const auto& held) { return oddsworth::render(held, style); }, found);
+}
+
+Answer answer(const Request& request, const Model& model, const Model& second, const Hooks& hooks) {
+  Answer found = findingsFor(request, model, second, hooks);
+  found.origin = originOf(request, model, second);
+  return found;
 }
 
 }  // namespace oddsworth::question

@@ -14,9 +14,11 @@ struct Answer {
   std::variant<Report, Tuning, Weights, Comparison, Review> found;
   std::vector<Measure> measures;
   bool isMet = true;  ///< No target or `expect` line is missed.
+  Origin origin{};    ///< Of both sides of a comparison, with the request's words as the command.
 
   const Report& report() const;
-  /// The style's measures are replaced by those that were asked about.
+  /// The style's measures are replaced by those that were asked about, and its origin by this one,
+  /// except for a command that it already has.
   std::string render(Style style) const;
 };
 
@@ -26,6 +28,7 @@ struct Hooks {
   std::function<void(const Progress&)> progress;
   Journal journal;
   std::function<void(std::string_view)> writeStrategy;
+  bool wantsMaps = false;  ///< It may be rendered as SVG or HTML, though the request names neither.
 };
 
 /// `second` is the other side of a comparison, which may be the same model. Throws `Error`.

@@ -55,11 +55,13 @@ bool looksLikeFlag(std::string_view text) {
 
 Format formatOfFile(const std::string& path) {
   const std::string name = lowerCase(path);
-  for (const char* extension : {".svg", ".html", ".png", ".pdf", ".xlsx", ".tsv"}) {
+  for (const char* extension : {".png", ".pdf", ".xlsx", ".tsv"}) {
     if (!name.ends_with(extension)) continue;
     refuse(fmt::format("results cannot be written as `{}`", extension),
-           "use `.txt`, `.json`, `.csv` or `.md`");
+           "use `.html`, `.svg`, `.txt`, `.json`, `.csv` or `.md`");
   }
+  if (name.ends_with(".svg")) return Format::Svg;
+  if (name.ends_with(".html") || name.ends_with(".htm")) return Format::Html;
   if (name.ends_with(".json")) return Format::Json;
   if (name.ends_with(".csv")) return Format::Csv;
   return name.ends_with(".md") || name.ends_with(".markdown") ? Format::Markdown : Format::Text;
@@ -85,6 +87,7 @@ class Parser {
     checkFlags();
     if (request_.output == "-") request_.output.reset();
     if (request_.output && !request_.format) request_.format = formatOfFile(*request_.output);
+    request_.words.assign(arguments_.begin(), arguments_.end());
     return request_;
   }
 

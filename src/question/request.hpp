@@ -59,6 +59,8 @@ struct Request {
   std::optional<bool> colour;
   bool allRows = false;
   bool watch = false;
+
+  std::vector<std::string> words;  ///< All of the above as it was given, without the program's name.
 };
 
 /// Throws the `Error` for a fault in the command line.

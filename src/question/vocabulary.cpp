@@ -152,9 +152,10 @@ constexpr auto
                      [](Request& r, const Given& given) { r.options.timeLimit = given.seconds(); }},
                     {"--memory-limit", "4G", questions, "use no more memory than this",
                      [](Request& r, const Given& given) { r.options.memoryLimit = given.bytes(); }},
-                    {"--format", "csv", reports, "text, json, csv or markdown",
+                    {"--format", "csv", reports, "text, json, csv, markdown, svg or html",
                      [](Request& r, const Given& given) {
-                       r.format = static_cast<Format>(given.oneOf({"text", "json", "csv", "markdown"}));
+                       r.format = static_cast<Format>(
+                           given.oneOf({"text", "json", "csv", "markdown", "svg", "html"}));
                      }},
                     {"-o", "FILE", reports | bitOf(Command::New) | bitOf(Command::Translate),
                      "write to a file, in the format of its extension",

@@ -60,6 +60,8 @@ std::string catalogue(const std::vector<Example>& examples, const Style& style) 
     case Format::Json: return asJson(examples);
     case Format::Csv: return asCsv(examples);
     case Format::Markdown: return asMarkdown(examples);
+    case Format::Svg:
+    case Format::Html:
     case Format::Text: break;
   }
   return asText(examples, style);
