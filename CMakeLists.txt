@@ -14,7 +14,6 @@ option(ODDSWORTH_TOGETHER "Compile files in batches, for a faster build from not
 
 if(ODDSWORTH_STATIC)
   list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
-  include(cmake/StaticFmt.cmake)
 endif()
 include(cmake/Stage.cmake)
 

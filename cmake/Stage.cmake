@@ -3,16 +3,18 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # The same objects serve the program, the installed library and the Python module.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+include(${CMAKE_CURRENT_LIST_DIR}/StaticFmt.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Together.cmake)
 
-find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(oddsworth_settings INTERFACE)
@@ -20,7 +22,7 @@ target_include_directories(oddsworth_settings INTERFACE ${PROJECT_SOURCE_DIR}/in
 # Without contraction into fused multiply-adds, one seed gives one answer on every processor.
 target_compile_options(oddsworth_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
-target_link_libraries(oddsworth_settings INTERFACE fmt::fmt Threads::Threads)
+target_link_libraries(oddsworth_settings INTERFACE oddsworth_fmt Threads::Threads)
 if(ODDSWORTH_TOGETHER)
   # In a batch, one file sees another's private names, and each is taken for a header.
   target_compile_options(oddsworth_settings INTERFACE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

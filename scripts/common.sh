@@ -37,6 +37,14 @@ install_build_packages() {
   install_packages "${packages[@]}"
 }
 
+# The tests of installing build the project again elsewhere. CMake takes its launcher from this variable.
+use_compiler_cache() {
+  install_packages ccache
+  if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-$root/scripts/cached}
+  fi
+}
+
 say_what_to_install() {
   cat <<'END'
 
@@ -57,6 +65,9 @@ configure() {
   # A folder keeps the generator that it was made with.
   if [ ! -e "$folder/CMakeCache.txt" ] && command -v ninja >/dev/null; then set -- -G Ninja "$@"; fi
   if [ ! -e "$folder/CMakeCache.txt" ]; then set -- -DODDSWORTH_TOGETHER=ON "$@"; fi
+  if [ -n "${CMAKE_CXX_COMPILER_LAUNCHER:-}" ]; then
+    set -- "-DCMAKE_CXX_COMPILER_LAUNCHER=$CMAKE_CXX_COMPILER_LAUNCHER" "$@"
+  fi
   if ! log=$(cmake -S "$root" -B "$folder" "$@" 2>&1); then
     echo "$log"
     say_what_to_install

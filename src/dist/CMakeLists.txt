@@ -1,7 +1,6 @@
 oddsworth_stage(dist base values)
 
-# The static library, when there is one, saves loading a shared one at every start.
-find_library(ODDSWORTH_GMP NAMES libgmp.a gmp REQUIRED)
+find_library(ODDSWORTH_GMP gmp REQUIRED)
 find_path(ODDSWORTH_GMP_HEADERS gmp.h REQUIRED)
 target_link_libraries(oddsworth_dist PUBLIC ${ODDSWORTH_GMP})
 target_include_directories(oddsworth_dist SYSTEM PUBLIC ${ODDSWORTH_GMP_HEADERS})
