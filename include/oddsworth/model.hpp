@@ -36,12 +36,25 @@ using FileReader = std::function<std::optional<Source>(const std::string& from, 
 /// The `FileReader` for the disk, which looks beside `from`. Throws `Error` if the file cannot be read.
 std::optional<Source> readBeside(const std::string& from, const std::string& path);
 
+/// A setting that the rules leave open.
+struct Knob {
+  std::string name;
+  Value value;               ///< As the rules set it.
+  std::vector<Value> range;  ///< The values that a sweep tries. May be empty.
+};
+
 /// Rules that have been checked, ready for questions. Cheap to copy, and safe to share between threads.
 /// Every method throws `Error` when it cannot answer.
 class Model {
  public:
   /// Without a `readFile`, the rules cannot reach any file.
   explicit Model(const Source& source, const FileReader& readFile = {});
+
+  /// In the order declared, with those of the modules that the rules use.
+  std::vector<Knob> knobs() const;
+
+  /// The labels of the outputs, in order. One that only a play can finish has `{...}` for each such part.
+  std::vector<std::string> labels() const;
 
   /// What are the odds?
   Report run(const Options& options = {}) const;

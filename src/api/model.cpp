@@ -7,6 +7,7 @@
 #include "base/threads.hpp"
 #include "oddsworth/oddsworth.hpp"
 #include "study/entries.hpp"
+#include "study/labels.hpp"
 #include "study/measure_parser.hpp"
 #include "study/study.hpp"
 
@@ -51,6 +52,10 @@ Model::Model(const Source& source, const FileReader& readFile) {
 }
 
 const Origin& Model::origin() const { return compiled_->origin; }
+
+std::vector<Knob> Model::knobs() const { return api::knobsOf(compiled_->rules()); }
+
+std::vector<std::string> Model::labels() const { return study::knownLabels(compiled_->rules()); }
 
 Report Model::run(const Options& options) const { return compiled_->run(options); }
 

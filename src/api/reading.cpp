@@ -111,5 +111,15 @@ Report Compilation::run(const Options& options) const {
   return report;
 }
 
+std::vector<Knob> knobsOf(const ir::Rules& rules) {
+  std::vector<Knob> knobs;
+  for (const ir::KnobSite& site : rules.knobs) {
+    Knob& knob = knobs.emplace_back(Knob{site.name, ir::describe(*site.type, site.initial.data())});
+    for (const std::vector<Slot>& slots : site.range)
+      knob.range.push_back(ir::describe(*site.type, slots.data()));
+  }
+  return knobs;
+}
+
 }  // namespace api
 }  // namespace oddsworth

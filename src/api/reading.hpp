@@ -29,4 +29,6 @@ class Compilation {
   bool recognised_ = false;
 };
 
+std::vector<Knob> knobsOf(const ir::Rules& rules);
+
 }  // namespace oddsworth::api

@@ -24,6 +24,23 @@ TEST(Run, PicksTheMethodForEachOutput) {
   EXPECT_TRUE(mentions(report.notes[0].message, "`hard` was simulated: "));
 }
 
+TEST(Run, ListsKnobsAndLabelsWithoutPlaying) {
+  const Model model = modelOf(R"(
+knob ac = 14 in 12..16 step 2
+knob weapon: Dice = 2d6 + 1
+output d20 >= ac as "hit"
+output roll(weapon) as "damage at {d4}"
+)");
+  const std::vector<Knob> knobs = model.knobs();
+  ASSERT_EQ(knobs.size(), 2U);
+  EXPECT_EQ(knobs[0].name, "ac");
+  EXPECT_EQ(knobs[0].value.integer(), 14);
+  EXPECT_EQ(Value::ofList(knobs[0].range).toString(), "[12, 14, 16]");
+  EXPECT_EQ(knobs[1].value.kind(), Value::Kind::Dice);
+  EXPECT_TRUE(knobs[1].range.empty());
+  EXPECT_EQ(model.labels(), (std::vector<std::string>{"hit", "damage at {...}"}));
+}
+
 TEST(Run, ExactAndFractionsNeverFallBack) {
   const Model model = modelOf(mixed);
   for (const Options& options : {Options{.method = Method::Exact}, Options{.fractions = true}}) {
