@@ -4,8 +4,9 @@ import type { Diagnostic, Documents, Value } from "./documents";
 
 export type * from "./documents";
 
-/** `auto` is our own language, or AnyDice when only that makes sense of the text. */
-export type Dialect = "auto" | "anydice" | "roll20" | "foundry" | "avrae";
+/** In the order of the C++ enum. `auto` is our own language, or AnyDice when only that makes sense of the text. */
+export const dialects = ["auto", "anydice", "roll20", "foundry", "avrae"] as const;
+export type Dialect = (typeof dialects)[number];
 
 /** A table or a module. Bytes are read as the command line would read the file, xlsx included. */
 export interface NamedFile {
@@ -61,7 +62,7 @@ export interface Dropped {
 }
 
 export interface Progress {
-  /** What is being counted: "plays", "states" or "settings". */
+  /** What is being counted: "plays", "steps", "states" or "settings". */
   stage: string;
   done: number;
   /** 0 when it is not known. */
@@ -75,7 +76,7 @@ export interface Listeners<C extends Command = Command> {
   onRough?: (answer: Answer<C>) => void;
 }
 
-/** `strategy` is the CSV of every position, for an answer to `solve`. */
+/** `strategy` is the CSV of every position, for an answer to `solve`. It solves the game again. */
 export type Format = "text" | "json" | "csv" | "markdown" | "svg" | "html" | "strategy";
 
 export interface Style {
@@ -137,7 +138,7 @@ export interface Outline {
   /** Read as an AnyDice program, which has no knobs and can only be `run`. */
   anydice: boolean;
   knobs: Knob[];
-  /** A label that is only known in a play has `{}` for each such part, and is not `fixed`. */
+  /** A label that is only known in a play has `{...}` for each such part, and is not `fixed`. */
   outputs: { label: string; fixed: boolean; type: string; line: number }[];
   choices: { name: string; type: string; hasDefault: boolean; line: number }[];
   goal?: { text: string; isChance: boolean; line: number };
