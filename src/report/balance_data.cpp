@@ -26,6 +26,7 @@ void writeEstimate(JsonWriter& out, std::string_view key, const std::optional<Es
   out.key(key).real(estimate->value);
   out.key("error").real(estimate->error);
   out.key("method").text(methodName(estimate->isSampled));
+  if (estimate->isChance) out.key("is_chance").truth(true);
 }
 
 void writeVerdicts(JsonWriter& out, const std::vector<Verdict>& verdicts) {
@@ -110,6 +111,13 @@ std::string json(const Comparison& comparison, const Style& style) {
       out.key("label").text(difference.label);
       writeEstimate(out, "change", difference.change);
       out.key("real").truth(difference.isReal);
+      out.key("sides").open('[');
+      for (const std::optional<Estimate>& side : difference.sides) {
+        out.open('{');
+        writeEstimate(out, "value", side);
+        out.close();
+      }
+      out.close();
       out.close();
     }
     out.close();

@@ -5,6 +5,7 @@
 #include "report/json_writer.hpp"
 #include "report/remarks.hpp"
 #include "report/report.hpp"
+#include "study/statistics.hpp"
 
 namespace oddsworth::report {
 namespace {
@@ -67,6 +68,7 @@ void writeOutput(JsonWriter& out, const Output& output) {
   out.key("unresolved").real(output.unresolved);
   out.key("per_play").real(output.perPlay);
   if (simulated) out.key("per_play_error").real(output.perPlayError);
+  if (output.conditional && !study::isOnceAPlay(output)) out.key("conditional").truth(true);
   if (output.mean) out.key("mean").real(*output.mean);
   if (output.mean && simulated) out.key("mean_error").real(output.meanError);
   if (!output.meanFraction.empty()) out.key("mean_fraction").text(output.meanFraction);

@@ -39,6 +39,7 @@ export interface Output {
   unresolved: number;
   per_play: number;
   per_play_error?: number;
+  conditional?: true;
   mean?: number;
   mean_error?: number;
   mean_fraction?: string;
@@ -142,6 +143,7 @@ export interface Estimate {
   value: number | null;
   error?: number;
   method?: Method;
+  is_chance?: true;
 }
 
 export interface Verdict extends Estimate {
@@ -171,6 +173,7 @@ export interface WeightsDocument extends RunDocument {
     per_step: number;
     error: number;
     method: Method;
+    is_chance?: true;
     rate?: number;
     rate_error?: number;
   }[];
@@ -178,7 +181,15 @@ export interface WeightsDocument extends RunDocument {
 
 export interface CompareDocument extends RunDocument {
   sides: [string, string];
-  differences: { label: string; change: number; error: number; method: Method; real: boolean }[];
+  differences: {
+    label: string;
+    change: number;
+    error: number;
+    method: Method;
+    is_chance?: true;
+    real: boolean;
+    sides: [Estimate, Estimate];
+  }[];
 }
 
 export interface CheckDocument extends RunDocument {
