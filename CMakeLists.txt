@@ -19,9 +19,13 @@ include(cmake/Stage.cmake)
 
 # One target a folder. A folder may only use those listed before it.
 foreach(folder base values ir syntax tables typing passes machine native dist plan tally exact simulate
-               game solve advise anydice rollers study report balance api question cli)
+               game solve advise anydice rollers study report balance api question cluster cli)
   add_subdirectory(src/${folder})
 endforeach()
+
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
 
 if(ODDSWORTH_TESTS)
   enable_testing()

@@ -43,6 +43,10 @@ struct Knob {
   std::vector<Value> range;  ///< The values that a sweep tries. May be empty.
 };
 
+namespace api {
+struct Inside;
+}
+
 /// Rules that have been checked, ready for questions. Cheap to copy, and safe to share between threads.
 /// Every method throws `Error` when it cannot answer.
 class Model {
@@ -102,6 +106,7 @@ class Model {
   const Origin& origin() const;
 
  private:
+  friend struct api::Inside;
   struct Compiled;
   std::shared_ptr<const Compiled> compiled_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/reading.hpp"
+#include "api/inside.hpp"
 #include "balance/balance.hpp"
 #include "base/threads.hpp"
 #include "oddsworth/oddsworth.hpp"
@@ -25,6 +25,7 @@ struct Model::Compiled : api::Compilation {
   using Compilation::Compilation;
   study::Digest digest;
   Origin origin;
+  api::Bundle bundle;
 };
 
 Model::Model(const Source& source, const FileReader& readFile) {
@@ -33,10 +34,12 @@ Model::Model(const Source& source, const FileReader& readFile) {
   digest.add(std::to_string(static_cast<int>(source.dialect)));
   digest.add(source.text);
   Origin origin{{{source.name, source.text}}};
+  api::Bundle bundle{source};
   const auto readAndDigest = [&](const std::string& from, const std::string& path) {
     std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
     if (!found) return found;
     digest.add(found->text);
+    bundle.files.push_back({from, path, *found});
     if (path.ends_with(".odds")) {
       addOnce(origin.rules, {found->name, found->text});
     } else {
@@ -48,8 +51,13 @@ Model::Model(const Source& source, const FileReader& readFile) {
   onDeepStacks(1, [&] { made = std::make_shared<Compiled>(source, readAndDigest); });
   made->digest = digest;
   made->origin = std::move(origin);
+  made->bundle = std::move(bundle);
   compiled_ = std::move(made);
 }
+
+const api::Compilation& api::Inside::compilation(const Model& model) { return *model.compiled_; }
+const api::Bundle& api::Inside::bundle(const Model& model) { return model.compiled_->bundle; }
+std::string api::Inside::digest(const Model& model) { return model.compiled_->digest.text(); }
 
 const Origin& Model::origin() const { return compiled_->origin; }
 

@@ -94,8 +94,8 @@ const ir::Program& Compilation::program() const {
                          "to try several values, put the `output` in a `loop`"});
 }
 
-Report Compilation::run(const Options& options) const {
-  if (!script_) return study::run(program_, options);
+Report Compilation::run(const Options& options, Workers* workers) const {
+  if (!script_) return study::run(program_, options, workers);
   Report report;
   try {
     onDeepStacks(1, [&] { report = script_->run(options); });

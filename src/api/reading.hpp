@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "anydice/anydice.hpp"
+#include "base/workers.hpp"
 #include "oddsworth/model.hpp"
 
 namespace oddsworth::api {
@@ -19,7 +20,7 @@ class Compilation {
   const ir::Program& program() const;
   /// At least the labels.
   const ir::Rules& rules() const { return script_ ? script_->outline() : *program_.rules; }
-  Report run(const Options& options) const;
+  Report run(const Options& options, Workers* workers = nullptr) const;
 
  private:
   void recognise(const Source& source);

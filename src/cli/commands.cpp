@@ -7,6 +7,7 @@
 #include <future>
 #include <thread>
 
+#include "cli/hand_over.hpp"
 #include "cli/help.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
@@ -198,6 +199,27 @@ Status complain(const Error& error, const Request& request) {
   }
   if (error.kind() == Error::Kind::Fault) return Status::Fault;
   return error.kind() == Error::Kind::Limit ? Status::Limit : Status::Interrupted;
+}
+
+Status obey(const Arguments& arguments, const Delegate& cluster) {
+  Request request;
+  if (asksForJson(arguments)) request.format = Format::Json;
+  try {
+    request = parse(arguments);
+    if (request.cluster && !cluster) handOver(request);
+    if (request.cluster) request.delegate = cluster;
+    return perform(request);
+  } catch (const ReaderGone&) {
+    return Status::Done;
+  } catch (const Error& error) {
+    return complain(error, request);
+  } catch (const std::bad_alloc&) {
+    return complain({Error::Kind::Limit, Diagnostic{"the computer ran out of memory"}}, request);
+  } catch (const std::exception& failure) {
+    return complain(
+        {Error::Kind::Fault, Diagnostic{failure.what(), "this is a fault in Oddsworth, not in your rules"}},
+        request);
+  }
 }
 
 }  // namespace oddsworth::cli

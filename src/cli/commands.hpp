@@ -2,8 +2,12 @@
 
 #include "cli/request.hpp"
 #include "cli/status.hpp"
+#include "question/arguments.hpp"
 
 namespace oddsworth::cli {
+
+/// The whole program, apart from its signals. `cluster` is for when the arguments name one.
+Status obey(const Arguments& arguments, const Delegate& cluster = {});
 
 /// Does what was asked, and prints the answer. Throws `Error` or `ReaderGone`.
 Status perform(const Request& request);

@@ -128,6 +128,7 @@ Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& sw
     for (auto swap = swaps.rbegin(); swap != swaps.rend(); ++swap) {
       if (swap->named != path && !swap->named.empty()) continue;
       if (swap->named.empty() && tables.size() > 1) refuseUnnamed(*swap, tables);
+      if (swap->text) return Source{swap->path, *swap->text};
       if (!isFile(swap->path))
         refuse(fmt::format("there is no file called `{}`", swap->path), "check `--data`");
       return read("", swap->path);

@@ -33,6 +33,7 @@ Report oddsFor(const Request& request, const Model& model, const std::vector<Mea
                Options options, const Hooks& hooks) {
   // Outputs that no measure reads would not be shown, so they are not worked out.
   for (const Measure& measure : measures) options.only.push_back(measure.label);
+  if (request.delegate) return request.delegate(request, model, options, hooks.journal);
   if (request.command == Command::Run) return model.run(options);
   if (request.command == Command::Sweep) return model.sweep(request.vary, options, hooks.journal);
   if (request.command == Command::Solve) {

@@ -31,7 +31,12 @@ enum class Command {
 struct DataSwap {
   std::string named;  ///< As `load` has it. Empty when the rules load only one table.
   std::string path;
+  std::optional<std::string> text{};  ///< The table itself, if `path` is only its name.
 };
+
+struct Request;
+/// Answers `run` and `sweep` in place of the model.
+using Delegate = std::function<Report(const Request&, const Model&, const Options&, const Journal&)>;
 
 struct Request {
   Command command = Command::Run;
@@ -47,6 +52,8 @@ struct Request {
   std::optional<std::string> secondSource;
   std::vector<KnobText> against;
   bool resume = false;
+  std::optional<std::string> cluster;  ///< The address of its scheduler.
+  Delegate delegate;                   ///< Set by a face that has reached a cluster.
   std::optional<std::uint64_t> play;
   std::optional<std::string> where;
   std::string at;

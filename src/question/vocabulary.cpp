@@ -144,6 +144,9 @@ constexpr auto
                      [](Request& r, const Given& given) {
                        r.options.threads = static_cast<unsigned>(given.count(1, mostThreads));
                      }},
+                    {"--cluster", "ADDRESS", bitOf(Command::Run) | bitOf(Command::Sweep),
+                     "share the work among a Dask scheduler's workers",
+                     [](Request& r, const Given& given) { r.cluster = given.text; }},
                     {"--max-steps", "1000000", questions, "loop turns and calls allowed in a simulated play",
                      [](Request& r, const Given& given) { r.options.maxSteps = given.count(1, mostPlays); }},
                     {"--no-jit", "", odds | balance, "simulate without native code; the answer is the same",

@@ -72,4 +72,14 @@ struct Moments {
   }
 };
 
+template <class Tape>
+void fields(Tape& tape, Counts& counts) {
+  tape(counts.singles, counts.others, counts.sum, counts.squares, counts.crossed);
+}
+
+template <class Tape>
+void fields(Tape& tape, Moments& moments) {
+  tape(moments.values, moments.valueSquares, moments.totalSquares, moments.crossed);
+}
+
 }  // namespace oddsworth::simulate

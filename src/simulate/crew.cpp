@@ -132,6 +132,11 @@ Effort Crew::effort() const {
   return total;
 }
 
+void Crew::credit(const Effort& more) {
+  hands_[0]->effort += more;
+  budget_.report({"plays", effort().plays, goal_});
+}
+
 double Crew::stepsPerPlay() const {
   const Effort total = effort();
   return total.plays == 0 ? 1 : static_cast<double>(total.steps) / static_cast<double>(total.plays);
@@ -201,7 +206,9 @@ Crew::End Crew::playEnough(const Advisers& advisers) {
       next = std::min(next, roundedUp(static_cast<std::uint64_t>(bearable) + 1));
     }
     if (done.plays > 0) advisers.prepare((static_cast<double>(goal_) - played) * stepsPerPlay());
-    if (!play(done.plays + 1, std::min(next, goal_) + 1)) return End::Interrupted;
+    const std::uint64_t end = std::min(next, goal_) + 1;
+    if (!(advisers.play ? advisers.play(done.plays + 1, end) : play(done.plays + 1, end)))
+      return End::Interrupted;
   }
 }
 

@@ -62,15 +62,19 @@ class Crew {
     std::function<double()> widestInterval;
     /// Is told before each round how many steps the whole run seems to have left.
     std::function<void(double)> prepare;
+    /// If given, is called in place of `play`.
+    std::function<bool(std::uint64_t first, std::uint64_t end)> play{};
   };
   /// Plays from 1 until the options are met.
   End playEnough(const Advisers& advisers);
 
   Effort effort() const;
   const std::vector<std::unique_ptr<Hand>>& hands() const { return hands_; }
+  double stepsPerPlay() const;
+  /// Counts plays that were made elsewhere, after the first round.
+  void credit(const Effort& more);
 
  private:
-  double stepsPerPlay() const;
   std::uint64_t affordable(double steps, std::uint64_t most) const;
 
   const Options& options_;

@@ -25,6 +25,11 @@ class ExactSum {
   double over(double divisor) const;
   double rootOver(double divisor) const;
 
+  template <class Tape>
+  friend void fields(Tape& tape, ExactSum& sum) {
+    tape(sum.whole_, sum.digits_, sum.lowest_, sum.uncarried_);
+  }
+
  private:
   struct Scaled {
     double mantissa = 0;

@@ -227,25 +227,27 @@ void Ledger::bin(Account& account) {
 }
 
 void Ledger::add(const Ledger& other) {
-  for (const auto& [label, theirs] : other.accounts_) {
-    Account& ours = accountOf(theirs.heading);
-    ours.hasReals |= theirs.hasReals;
-    ours.hasOnlyNumbers &= theirs.hasOnlyNumbers;
-    ours.multiple += theirs.multiple;
-    ours.moments += theirs.moments;
-    if (theirs.histogram != nullptr) {
-      bin(ours);
-      ours.histogram->add(*theirs.histogram);
-    }
-    for (const Cell& cell : theirs.cells) {
-      if (ours.histogram != nullptr && isNumber(*cell.type)) {
-        addToBins(ours, numberOf(cell), cell.counts);
-      } else {
-        cellOf(ours, *cell.type, theirs.keys.data() + cell.key).counts += cell.counts;
-      }
-    }
-    binCrowded();
+  for (const auto& entry : other.accounts_) add(entry.second);
+}
+
+void Ledger::add(const Account& theirs) {
+  Account& ours = accountOf(theirs.heading);
+  ours.hasReals |= theirs.hasReals;
+  ours.hasOnlyNumbers &= theirs.hasOnlyNumbers;
+  ours.multiple += theirs.multiple;
+  ours.moments += theirs.moments;
+  if (theirs.histogram != nullptr) {
+    bin(ours);
+    ours.histogram->add(*theirs.histogram);
   }
+  for (const Cell& cell : theirs.cells) {
+    if (ours.histogram != nullptr && isNumber(*cell.type)) {
+      addToBins(ours, numberOf(cell), cell.counts);
+    } else {
+      cellOf(ours, *cell.type, theirs.keys.data() + cell.key).counts += cell.counts;
+    }
+  }
+  binCrowded();
 }
 
 void Ledger::spend(std::size_t bytes, const Account& account) {

@@ -76,6 +76,7 @@ class Ledger final : public machine::Recorder {
 
   /// `other` is for the same rules, and neither has a play under way.
   void add(const Ledger& other);
+  void add(const Account& theirs);
 
   const ir::Rules& rules() const { return rules_; }
   bool isContinuous() const { return isContinuous_; }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "simulate/afar.hpp"
 #include "simulate/explain.hpp"
 #include "simulate/summary.hpp"
 
@@ -27,6 +28,14 @@ Diagnostic noteOnUnresolved(const Game& game, const Effort& effort, Crew::End en
                             end == Crew::End::Runaway ? ", so the simulation stopped early" : "",
                             effort.unresolved == 1 ? "it" : "them", effort.firstUnresolved, why.message);
   return why;
+}
+
+Crew::Hire hiring(const Game& game, std::vector<const Scorer*>& scorers) {
+  return [&] {
+    auto scorer = std::make_unique<Scorer>(game);
+    scorers.push_back(scorer.get());
+    return scorer;
+  };
 }
 
 }  // namespace
@@ -117,17 +126,31 @@ Sample conclude(const Game& game, const Ledger& ledger, const Effort& effort, Cr
 }
 
 Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-              const Budget& budget) {
+              const Budget& budget, const Help& help) {
   Game game(program, knobs, options, budget);
   std::vector<const Scorer*> scorers;
-  Crew crew(options, budget, [&] {
-    auto scorer = std::make_unique<Scorer>(game);
-    scorers.push_back(scorer.get());
-    return scorer;
-  });
+  Crew crew(options, budget, hiring(game, scorers));
+  Ledger fromAfar(game.rules(), game.isContinuous(), budget.memory());
+  const auto total = [&] {
+    Ledger sum = addUp(game, scorers);
+    sum.add(fromAfar);
+    return sum;
+  };
+  const auto play = [&](std::uint64_t first, std::uint64_t end) {
+    const std::vector<Task> tasks = tasksOf(help, first, end, crew.stepsPerPlay());
+    if (tasks.empty() || scorers.empty()) return crew.play(first, end);
+    try {
+      help.workers->perform(tasks, budget,
+                            [&](std::string_view made) { crew.credit(addReport(made, fromAfar)); });
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::Interrupted) throw;
+      return false;
+    }
+    return true;
+  };
   const auto widest = [&] {
     const Effort effort = crew.effort();
-    std::vector<tally::Tallied> outputs = summarise(addUp(game, scorers), {effort.plays, effort.unresolved});
+    std::vector<tally::Tallied> outputs = summarise(total(), {effort.plays, effort.unresolved});
     std::erase_if(outputs, [&](const tally::Tallied& each) {
       const std::vector<std::string>& only = options.only;
       return !only.empty() && std::find(only.begin(), only.end(), each.heading.label) == only.end();
@@ -136,8 +159,23 @@ Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Opt
     return std::max(widestOf(outputs, effort.plays), 3 / static_cast<double>(effort.plays));
   };
   const Crew::End end =
-      crew.playEnough({widest, [&](double steps) { game.prepare(crew.effort().plays, steps); }});
-  return conclude(game, addUp(game, scorers), crew.effort(), end);
+      crew.playEnough({widest, [&](double steps) { game.prepare(crew.effort().plays, steps); }, play});
+  return conclude(game, total(), crew.effort(), end);
+}
+
+std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
+                     const Budget& budget, const Task& task) {
+  Game game(program, knobs, options, budget);
+  std::vector<const Scorer*> scorers;
+  Crew crew(options, budget, hiring(game, scorers));
+  // Growing rounds let the game find its fastest code, as they do in a whole run.
+  for (std::uint64_t first = task.first, size = 8; first < task.end; size *= 8) {
+    const std::uint64_t end = first + std::min(size, task.end - first);
+    if (!crew.play(first, end)) throw Error(Error::Kind::Interrupted, Diagnostic{"interrupted"});
+    first = end;
+    game.prepare(first - task.first, static_cast<double>(task.end - first) * crew.stepsPerPlay());
+  }
+  return reportOf(crew.effort(), addUp(game, scorers));
 }
 
 }  // namespace oddsworth::simulate

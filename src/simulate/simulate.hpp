@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/budget.hpp"
+#include "base/workers.hpp"
 #include "ir/program.hpp"
 #include "tally/arrange.hpp"
 
@@ -20,7 +20,11 @@ struct Sample {
 
 /// Plays the compiler's program many times. Throws `Error`; a fault comes with the rolls that led to it.
 Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-              const Budget& budget);
+              const Budget& budget, const Help& help = {});
+
+/// Does a task that `sample` gave to a worker, and returns what to send back. Throws `Error`.
+std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
+                     const Budget& budget, const Task& task);
 
 /// Replays one play of `sample`, counting from 1, with its events. Throws `Error`.
 Trace replay(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,

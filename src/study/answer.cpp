@@ -26,13 +26,14 @@ void append(std::vector<T>& to, std::vector<T>& from) {
 class Answerer {
  public:
   Answerer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites, Options options,
-           const Budget& budget)
+           const Budget& budget, const Help& help = {})
       : program_(program),
         rules_(*program.rules),
         knobs_(knobs),
         sites_(sites),
         options_(std::move(options)),
-        budget_(budget) {
+        budget_(budget),
+        help_(help) {
     if (options_.fractions) options_.method = Method::Exact;
   }
 
@@ -153,13 +154,13 @@ class Answerer {
     Options few = options_;
     few.plays = options_.plays.value_or(checkingPlays);
     few.precision.reset();
-    simulate::Sample sample = simulate::sample(program_, knobs_, few, budget_);
+    simulate::Sample sample = simulate::sample(program_, knobs_, few, budget_, help_);
     append(answer_.notes, sample.notes);
     answer_.interrupted = sample.interrupted;
   }
 
   void simulate() {
-    simulate::Sample sample = simulate::sample(program_, knobs_, options_, budget_);
+    simulate::Sample sample = simulate::sample(program_, knobs_, options_, budget_, help_);
     std::erase_if(sample.outputs,
                   [&](const tally::Tallied& each) { return !isSimulated(each.heading.label); });
     append(outputs_, sample.outputs);
@@ -201,6 +202,7 @@ class Answerer {
   const Sites& sites_;
   Options options_;
   const Budget& budget_;
+  Help help_;
   Sites simulated_;
   std::vector<tally::Tallied> outputs_;
   Answer answer_;
@@ -209,9 +211,9 @@ class Answerer {
 }  // namespace
 
 Answer answer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
-              const Options& options, const Budget& budget) {
+              const Options& options, const Budget& budget, const Help& help) {
   if (asksForGoal(*program.rules, options)) return answerWithGoal(program, knobs, sites, options, budget);
-  return answerOutputs(program, knobs, sites, options, budget);
+  return Answerer(program, knobs, sites, options, budget, help).answer();
 }
 
 Answer answerOutputs(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,

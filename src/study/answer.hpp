@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "base/budget.hpp"
+#include "base/workers.hpp"
 #include "ir/program.hpp"
 #include "study/labels.hpp"
 
@@ -18,7 +18,7 @@ struct Answer {
 
 /// Works out the labels that `options.only` asks for, which `sites` can give. Throws `Error`.
 Answer answer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
-              const Options& options, const Budget& budget);
+              const Options& options, const Budget& budget, const Help& help = {});
 
 /// The same, but never with the goal, and with the program's choices as it has them.
 Answer answerOutputs(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,

@@ -9,6 +9,15 @@
 
 #include "study/answer.hpp"
 
+namespace oddsworth {
+
+class Tape;
+void fields(Tape& tape, KnobText& given);
+/// Only those that could change an answer.
+void fields(Tape& tape, Options& asked);
+
+}  // namespace oddsworth
+
 namespace oddsworth::study {
 
 /// Tells texts apart, though not ones that were made to collide.

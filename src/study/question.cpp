@@ -9,6 +9,7 @@
 #include "base/suggest.hpp"
 #include "base/threads.hpp"
 #include "exact/exact.hpp"
+#include "simulate/simulate.hpp"
 #include "study/goal.hpp"
 #include "study/knobs.hpp"
 #include "study/study.hpp"
@@ -146,20 +147,30 @@ Report gather(const ir::Rules& rules, std::vector<Answer> answers, const Options
   return report;
 }
 
-Report run(const ir::Program& program, const Options& options) {
+Report run(const ir::Program& program, const Options& options, Workers* workers) {
   const Sites sites = beginQuestion(*program.rules, options);
   const Budget budget(options);
   std::vector<Answer> answers;
   onDeepStacks(1, [&] {
     Freezer freezer;
     const ir::KnobValues knobs = setKnobs(program, options.set, freezer);
-    answers.push_back(answer(program, knobs, sites, options, budget));
+    answers.push_back(answer(program, knobs, sites, options, budget, {workers}));
     checkForSlips(program, knobs, answers, options, budget);
   });
   const bool interrupted = answers[0].interrupted;
   Report report = gather(*program.rules, std::move(answers), options, interrupted);
   if (interrupted) report.notes.push_back({"interrupted: these are the results so far"});
   return report;
+}
+
+std::string runPart(const ir::Program& program, const Options& options, const Task& task) {
+  std::string made;
+  onDeepStacks(1, [&] {
+    Freezer freezer;
+    made =
+        simulate::playPart(program, setKnobs(program, options.set, freezer), options, Budget(options), task);
+  });
+  return made;
 }
 
 }  // namespace oddsworth::study

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/workers.hpp"
 #include "ir/program.hpp"
 #include "oddsworth/journal.hpp"
 #include "oddsworth/measure.hpp"
@@ -15,10 +16,14 @@ namespace oddsworth::study {
 /// More settings than this would take hours and fill more pages than anyone reads.
 constexpr std::size_t mostSettings = 100'000;
 
-Report run(const ir::Program& program, const Options& options);
+Report run(const ir::Program& program, const Options& options, Workers* workers = nullptr);
 /// `digest` stands for all that the program was compiled from.
 Report sweep(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
-             const Journal& journal = {}, const std::string& digest = {});
+             const Journal& journal = {}, const std::string& digest = {}, Workers* workers = nullptr);
+/// Each does a task that `run` or `sweep` gave to a worker, and returns what to send back.
+std::string runPart(const ir::Program& program, const Options& options, const Task& task);
+std::string sweepPart(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
+                      const Task& task, Workers& others);
 Report solve(const ir::Program& program, const StrategyOptions& wanted, Options options);
 Report trace(const ir::Program& program, std::uint64_t play, const Options& options);
 Report trace(const ir::Program& program, const Measure& where, const Options& options);

@@ -4,10 +4,12 @@
 #include <array>
 #include <atomic>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "base/threads.hpp"
+#include "simulate/simulate.hpp"
 #include "study/axes.hpp"
 #include "study/entries.hpp"
 #include "study/knobs.hpp"
@@ -19,6 +21,8 @@ namespace {
 
 // In a sweep longer than this, a few settings show whether the exact engine is worth trying on the rest.
 constexpr std::size_t fewestToScout = 8;
+// Each of a cluster's threads gets at least this many tasks, so that one that is lost or slow matters little.
+constexpr std::uint64_t fewestTasksAThread = 32;
 
 std::vector<Axis> defaultAxes(const ir::Rules& rules, const Options& options) {
   std::vector<Axis> axes;
@@ -54,8 +58,10 @@ std::size_t countSettings(const ir::Rules& rules, const std::vector<Axis>& axes)
 
 class Sweep {
  public:
-  Sweep(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options)
+  Sweep(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
+        Workers* cluster)
       : program_(program),
+        cluster_(cluster),
         options_(options),
         sites_(beginQuestion(*program.rules, options)),
         budget_(options) {
@@ -65,10 +71,10 @@ class Sweep {
       axes_ =
           vary.empty() ? defaultAxes(*program.rules, options) : namedAxes(program, vary, options, freezer_);
     });
-    answers_.resize(countSettings(*program.rules, axes_));
   }
 
   Report run(const Journal& journal, const std::string& name) {
+    answers_.resize(countSettings(*program_.rules, axes_));
     keep_ = journal.keep;
     for (auto& [index, kept] : readEntries(journal.open ? journal.open(name) : "")) {
       if (index < answers_.size()) answers_[index] = std::move(kept);
@@ -83,7 +89,11 @@ class Sweep {
     options_.threads = threads / workers;
     const bool skipsExact = scout(workers);
     if (skipsExact) options_.method = Method::Simulate;
-    onDeepStacks(workers, [&] { work(); });
+    if (cluster_ != nullptr) {
+      sendAll(skipsExact);
+    } else {
+      onDeepStacks(workers, [&] { work(); });
+    }
     if (failure_) throw Error(*failure_);
 
     std::vector<Answer> finished;
@@ -110,6 +120,23 @@ class Sweep {
     return report;
   }
 
+  /// On a worker. Needs a deep stack.
+  std::string part(const Task& task) {
+    if (task.kind == Task::Kind::Plays)
+      return simulate::playPart(program_, settingAt(task.setting), options_, budget_, task);
+    if (task.skipsExact) options_.method = Method::Simulate;
+    std::string entries;
+    for (auto index = static_cast<std::size_t>(task.first); index < task.end; ++index) {
+      try {
+        entries += entryOf(index, answerAt(index, task.mayDivide ? cluster_ : nullptr));
+      } catch (const Error& error) {
+        fail(index, error);
+        throw Error(*failure_);
+      }
+    }
+    return entries;
+  }
+
  private:
   ir::KnobValues settingAt(std::size_t index) const {
     ir::KnobValues knobs = base_;
@@ -120,11 +147,18 @@ class Sweep {
     return knobs;
   }
 
-  void workOut(std::size_t index) {
-    if (answers_[index]) return;
+  Answer answerAt(std::size_t index, Workers* helpers) const {
     budget_.check();
-    Answer found = answer(program_, settingAt(index), sites_, options_, budget_);
+    Answer found = answer(program_, settingAt(index), sites_, options_, budget_, {helpers, index});
     if (found.interrupted) throw Error(Error::Kind::Interrupted, Diagnostic{"interrupted"});
+    return found;
+  }
+
+  void workOut(std::size_t index) {
+    if (!answers_[index]) accept(index, answerAt(index, nullptr));
+  }
+
+  void accept(std::size_t index, Answer found) {
     if (keep_) {
       const std::string entry = entryOf(index, found);
       const std::lock_guard lock(keeping_);
@@ -132,6 +166,38 @@ class Sweep {
     }
     answers_[index] = std::move(found);
     budget_.report({"settings", ++done_, answers_.size()});
+  }
+
+  /// Has the cluster work out those of the settings, which ascend, that have no answer yet.
+  void send(std::vector<std::size_t> settings, bool skipsExact) {
+    std::erase_if(settings, [&](std::size_t index) { return answers_[index].has_value(); });
+    const std::uint64_t threads = cluster_->threads;
+    const std::uint64_t most = settings.size() / (fewestTasksAThread * threads);
+    std::vector<Task> tasks;
+    for (std::size_t next = 0; next < settings.size();) {
+      const std::size_t left = settings.size() - next;
+      const std::uint64_t size = std::min(most, cluster_->portionOf(left));
+      Task task{Task::Kind::Settings, settings[next],
+                settings[next] + 1,   0,
+                skipsExact,           threads > 1 && left < 2 * threads};
+      for (++next; next < settings.size() && settings[next] == task.end && task.end - task.first < size;
+           ++next)
+        ++task.end;
+      tasks.push_back(task);
+    }
+    cluster_->perform(tasks, budget_, [&](std::string_view entries) {
+      for (auto& [index, found] : readEntries(entries)) accept(index, std::move(found));
+    });
+  }
+
+  void sendAll(bool skipsExact) {
+    std::vector<std::size_t> settings(answers_.size());
+    std::iota(settings.begin(), settings.end(), 0);
+    try {
+      onDeepStacks(1, [&] { send(std::move(settings), skipsExact); });
+    } catch (const Error& error) {
+      if (error.kind() != Error::Kind::Interrupted) throw;
+    }
   }
 
   /// Whether the exact engine gives up at the start, the middle and the end. Each time costs about a second.
@@ -148,6 +214,13 @@ class Sweep {
     if (options_.precision)
       onDeepStacks(1, [&] { areAllLarge = std::all_of(scouts.begin(), scouts.end(), isLarge); });
     if (areAllLarge) return true;
+    if (cluster_ != nullptr) {
+      try {
+        onDeepStacks(1, [&] { send({scouts.begin(), scouts.end()}, false); });
+      } catch (const Error&) {
+        return false;
+      }
+    }
     std::atomic<std::size_t> next = 0;
     std::atomic<bool> areAllSimulated = true;
     onDeepStacks(workers, [&] {
@@ -198,6 +271,7 @@ class Sweep {
   }
 
   const ir::Program& program_;
+  Workers* cluster_;
   Options options_;
   Sites sites_;
   Budget budget_;
@@ -218,8 +292,16 @@ class Sweep {
 }  // namespace
 
 Report sweep(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
-             const Journal& journal, const std::string& digest) {
-  return Sweep(program, vary, options).run(journal, journalName(digest, vary, options));
+             const Journal& journal, const std::string& digest, Workers* workers) {
+  return Sweep(program, vary, options, workers).run(journal, journalName(digest, vary, options));
+}
+
+std::string sweepPart(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
+                      const Task& task, Workers& others) {
+  Sweep whole(program, vary, options, &others);
+  std::string made;
+  onDeepStacks(1, [&] { made = whole.part(task); });
+  return made;
 }
 
 }  // namespace oddsworth::study
