@@ -1,0 +1,123 @@
+import type { EditorView } from "@codemirror/view";
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { reveal } from "./editor/editor";
+import type { Engine } from "./engine/protocol";
+import logo from "./logo.svg";
+import { Gallery, Guide, MyModels, Share } from "./panels/dialogs";
+import { Downloads } from "./panels/downloads";
+import { useIntake } from "./panels/intake";
+import { ResultsPane } from "./panels/results";
+import { RulesPane } from "./panels/rules";
+import { Welcome } from "./panels/welcome";
+import { useStudy } from "./questions/study";
+import { Button, TextBox } from "./ui/controls";
+import { Icon } from "./ui/icons";
+import type { Desk } from "./work/desk";
+import { arenaOf } from "./work/fight";
+import { FIRST_STEPS } from "./work/lessons";
+import { newModel } from "./work/model";
+import { recall, remember } from "./work/preferences";
+
+interface Props {
+  engine: Engine;
+  desk: Desk;
+}
+
+type DialogName = "examples" | "models" | "guide" | "download" | "share";
+
+function switchTheme(): void {
+  const root = document.documentElement;
+  const isDark = (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
+  remember("theme", (root.dataset.theme = isDark ? "light" : "dark"));
+}
+
+function Header({ desk, show }: { desk: Desk; show: (dialog: DialogName) => void }): VNode {
+  const kept = desk.saved && (desk.saved.kept ?? "all");
+  const isLost = kept === "text" || kept === "nothing";
+  return (
+    <header class="top">
+      <h1>
+        <img src={logo} alt="" width={28} height={28} />
+        <span>Oddsworth</span>
+      </h1>
+      <TextBox
+        label="Name of the model"
+        look="plain title"
+        value={desk.model.name}
+        onChange={(name) => name && desk.change({ name })}
+      />
+      <span class={`saved ${isLost ? "wrong" : "quiet"}`}>{isLost ? "Not saved" : kept && "Saved"}</span>
+      <nav aria-label="Studio">
+        <Button label="New" icon="plus" look="flat folds" onClick={() => desk.open(newModel(), { fragment: "" })} />
+        <Button label="My models" icon="folder" look="flat folds" onClick={() => show("models")} />
+        <Button label="Examples" icon="gallery" look="flat folds" onClick={() => show("examples")} />
+        <Button label="Guide" icon="book" look="flat folds" onClick={() => show("guide")} />
+        <Button label="Download" icon="download" look="flat folds" onClick={() => show("download")} />
+        <Button label="Dark or light" icon="theme" look="bare" onClick={switchTheme} />
+        <Button label="Share" icon="share" look="primary" onClick={() => show("share")} />
+      </nav>
+    </header>
+  );
+}
+
+/** Made afresh for each model that is opened, so that nothing of the last one lingers. */
+function Workbench({
+  engine,
+  desk,
+  dialog,
+  show,
+}: Props & { dialog?: DialogName; show: (dialog?: DialogName) => void }): VNode {
+  const viewRef = useRef<EditorView | null>(null);
+  const study = useStudy(engine, desk, (place) => {
+    if (desk.model.fields.has("rules")) study.bench.setField("rules", undefined);
+    requestAnimationFrame(() => viewRef.current && reveal(viewRef.current, place));
+  });
+  const intake = useIntake(engine, desk, study);
+  useEffect(() => (desk.model.text === "" ? viewRef.current?.focus() : undefined), []);
+  const onClose = (): void => show(undefined);
+  const isFirstPage = desk.model.name === FIRST_STEPS.name && study.topic.command === "run";
+  return (
+    <main>
+      <RulesPane engine={engine} desk={desk} study={study} viewRef={viewRef} onFile={intake.pick} />
+      <ResultsPane study={study} onSheet={() => intake.pick(arenaOf(study.reading.sound)?.table?.name)}>
+        {isFirstPage && <Welcome onGuide={() => show("guide")} />}
+      </ResultsPane>
+      {intake.view}
+      {dialog === "examples" && <Gallery engine={engine} desk={desk} onClose={onClose} />}
+      {dialog === "models" && <MyModels desk={desk} onClose={onClose} onFile={() => intake.pick()} />}
+      {dialog === "guide" && <Guide desk={desk} onClose={onClose} />}
+      {dialog === "download" && <Downloads engine={engine} study={study} onClose={onClose} />}
+      {dialog === "share" && <Share desk={desk} onClose={onClose} />}
+    </main>
+  );
+}
+
+export function App({ engine, desk }: Props): VNode {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const [dialog, setDialog] = useState<DialogName | undefined>(undefined);
+  useLayoutEffect(() => {
+    const theme = recall("theme");
+    if (theme) document.documentElement.dataset.theme = theme;
+    desk.onChange = () => redraw(undefined);
+    void desk.start();
+  }, []);
+  useEffect(() => void (document.title = `${desk.model.name} · Oddsworth`), [desk.model.name]);
+  const show = (name?: DialogName): void => {
+    desk.flush();
+    setDialog(name);
+  };
+  return (
+    <>
+      <Header desk={desk} show={show} />
+      {desk.notice && (
+        <div class="notice" role="alert">
+          <Icon name="warning" />
+          <span>{desk.notice}</span>
+          <Button label="Dismiss" icon="close" look="bare" onClick={() => desk.say(undefined)} />
+        </div>
+      )}
+      {desk.opening > 0 && <Workbench key={desk.opening} engine={engine} desk={desk} dialog={dialog} show={show} />}
+    </>
+  );
+}

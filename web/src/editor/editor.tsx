@@ -1,0 +1,112 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentService } from "@codemirror/language";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Diagnostic, Dialect, Name } from "../engine/protocol";
+import { help, marksOf, rangeOf } from "./help";
+import { highlighting, languageFor } from "./languages";
+
+export interface Problems {
+  errors: readonly Diagnostic[];
+  notes: readonly Diagnostic[];
+}
+
+interface Props {
+  text: string;
+  fileName: string;
+  dialect: Dialect;
+  names: readonly Name[];
+  /** Undefined while the text is still being read. The marks then move along with the typing. */
+  problems: Problems | undefined;
+  viewRef: RefObject<EditorView | null>;
+  onText: (text: string) => void;
+}
+
+const language = new Compartment();
+
+const indentation = indentService.of((context, at) => {
+  const above = context.lineAt(Math.max(0, context.simulatedBreak === at ? at : at - 1), -1).text;
+  const opens = /[{[(]\s*$/.test(above) ? context.unit : 0;
+  const closes = /^\s*[}\])]/.test(context.textAfterPos(at, 1)) ? context.unit : 0;
+  return Math.max(0, above.search(/\S|$/) + opens - closes);
+});
+
+export function reveal(view: EditorView, place: Omit<Diagnostic, "message">): void {
+  const [anchor, head] = rangeOf(view.state.doc, place);
+  view.dispatch({ selection: { anchor, head }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  view.focus();
+}
+
+export function Editor(props: Props): VNode {
+  const { text, fileName, dialect, problems, viewRef } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  const shown = useRef(text);
+
+  useLayoutEffect(() => {
+    const extensions = [
+      lineNumbers(),
+      highlightSpecialChars(),
+      history(),
+      bracketMatching(),
+      closeBrackets(),
+      search({ top: true }),
+      indentation,
+      highlighting,
+      language.of([]),
+      help(() => latest.current.names),
+      tooltips({ parent: document.body }),
+      placeholder("Type a roll, such as 4d6kh3"),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+      // A file that is dropped is for the page to open, not to paste.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      // Tab does not indent, so that it always leads out of the editor.
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (!docChanged) return;
+        shown.current = state.doc.toString();
+        if (shown.current !== latest.current.text) latest.current.onText(shown.current);
+      }),
+    ];
+    const view = new EditorView({
+      parent: parent.current ?? undefined,
+      state: EditorState.create({ doc: text, extensions }),
+    });
+    viewRef.current = view;
+    return () => view.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const view = viewRef.current;
+    if (text !== shown.current) view?.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+  }, [text]);
+
+  useLayoutEffect(() => viewRef.current?.dispatch({ effects: language.reconfigure(languageFor(dialect)) }), [dialect]);
+
+  useLayoutEffect(() => {
+    const view = viewRef.current;
+    if (!view || !problems) return;
+    const { doc } = view.state;
+    const marks = [
+      ...marksOf(doc, fileName, "error", problems.errors),
+      ...marksOf(doc, fileName, "info", problems.notes),
+    ];
+    view.dispatch(setDiagnostics(view.state, marks));
+  }, [problems]);
+
+  return <div class="editor" ref={parent} />;
+}

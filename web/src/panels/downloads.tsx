@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Engine, Format } from "../engine/protocol";
+import { lookOf } from "../questions/forms";
+import type { Study } from "../questions/study";
+import { Dialog, Option, Remark } from "../ui/controls";
+import type { IconName } from "../ui/icons";
+import { fileNameOf, stemOf } from "../work/model";
+
+const FORMATS: readonly [Format, IconName, title: string, says: string][] = [
+  ["html", "book", "Report (HTML)", "One page with the charts and the rules, to send or print"],
+  ["svg", "gallery", "Chart (SVG)", "A picture for a rulebook or a post"],
+  ["csv", "sheet", "Table (CSV)", "Every figure, for a spreadsheet"],
+  ["json", "sliders", "Data (JSON)", "Everything that was worked out, for a program"],
+  ["strategy", "fork", "Strategy (CSV)", "The best option in every position"],
+];
+
+export function download(name: string, content: string | Uint8Array): void {
+  // With this type, a browser saves the file and never shows it as a page of this site.
+  const href = URL.createObjectURL(new Blob([content as BlobPart], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function Downloads({ engine, study, onClose }: { engine: Engine; study: Study; onClose: () => void }): VNode {
+  const { bench, asking, topic } = study;
+  const { model } = bench;
+  const [remark, setRemark] = useState("");
+  const answer = asking.isFresh && asking.state !== "working" ? asking.answer : undefined;
+  const save = async (format: Format): Promise<void> => {
+    if (!answer) return;
+    setRemark("Preparing the file…");
+    const { display, view } = lookOf(bench);
+    const hasViews = topic.command === "run" || topic.command === "solve";
+    const reply = await engine.render(answer, {
+      format,
+      view: !hasViews ? undefined : display === "summary" ? display : view,
+    });
+    if (reply.status !== "done") return setRemark(reply.status === "failed" ? (reply.errors[0]?.message ?? "") : "");
+    const part =
+      format === "strategy" ? " strategy.csv" : `${topic.command === "run" ? "" : ` ${topic.command}`}.${format}`;
+    download(stemOf(model) + part, reply.value);
+    setRemark("");
+  };
+  const formats = FORMATS.filter(([format]) => answer && (format !== "strategy" || "strategy" in answer.document));
+  return (
+    <Dialog title="Download" onClose={onClose}>
+      <div class="options">
+        <Option
+          icon="die"
+          title={`Rules (${fileNameOf(model)})`}
+          says="The text in the editor"
+          onClick={() => download(fileNameOf(model), model.text)}
+        />
+        {formats.map(([format, icon, title, says]) => (
+          <Option icon={icon} title={title} says={says} onClick={() => void save(format)} />
+        ))}
+      </div>
+      <div role="status">
+        <Remark text={answer ? remark : "Results can be downloaded once they are finished, or stopped early."} />
+      </div>
+    </Dialog>
+  );
+}

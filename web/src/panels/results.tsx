@@ -1,0 +1,215 @@
+// The right of the page: the tabs, the open topic's form, and its answer.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { FieldBox, FieldSegments } from "../questions/forms";
+import type { Asking } from "../questions/asking";
+import type { Study } from "../questions/study";
+import type { Bench, Topic } from "../questions/topic";
+import { TOPICS } from "../questions/topics";
+import { Button, Card, Line, Prose, Switch } from "../ui/controls";
+import { Icon } from "../ui/icons";
+import { FightCard } from "./fight";
+import { ProblemList } from "./problems";
+
+const METHODS = [
+  ["", "Exact if quick"],
+  ["exact", "Always exact"],
+  ["simulate", "Simulate"],
+] as const;
+const OPTIONS = ["method", "plays", "seed", "fractions", "explain"];
+
+function Tabs({ bench, open }: { bench: Bench; open: Topic }): VNode {
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const at = TOPICS.indexOf(open);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % TOPICS.length, Home: 0, End: -1 }[event.key];
+    const next = to === undefined ? undefined : TOPICS.at(to);
+    if (!next) return;
+    event.preventDefault();
+    bench.setField("tab", next.command);
+    document.getElementById(`tab-${next.command}`)?.focus();
+  };
+  return (
+    <div class="tabs" role="tablist" aria-label="Questions" onKeyDown={onKeyDown}>
+      {TOPICS.map((topic) => (
+        <button
+          type="button"
+          role="tab"
+          id={`tab-${topic.command}`}
+          title={topic.asks}
+          aria-selected={topic === open}
+          aria-controls="answer"
+          tabIndex={topic === open ? 0 : -1}
+          onClick={() => bench.setField("tab", topic.command)}
+        >
+          {topic.title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function FieldSwitch({ bench, name, label }: { bench: Bench; name: string; label: string }): VNode {
+  return (
+    <Switch
+      label={label}
+      value={bench.field(name) === "on"}
+      onChange={(isOn) => bench.setField(name, isOn ? "on" : undefined)}
+    />
+  );
+}
+
+function Method({ bench }: { bench: Bench }): VNode {
+  return (
+    <div class="form">
+      <Line lead="Method">
+        <FieldSegments bench={bench} name="method" label="Method" options={METHODS} />
+      </Line>
+      <Line lead="Simulate">
+        <FieldBox bench={bench} name="plays" label="Plays" hint="up to 1M" /> plays, with seed
+        <FieldBox bench={bench} name="seed" label="Seed" hint="1" size={5} />
+      </Line>
+      <Line lead="Also show">
+        <FieldSwitch bench={bench} name="fractions" label="Exact fractions" />
+        <FieldSwitch bench={bench} name="explain" label="How the odds were worked out" />
+      </Line>
+    </div>
+  );
+}
+
+function Status({ asking }: { asking: Asking }): VNode {
+  const { state, progress, isFresh } = asking;
+  const count = (number: number): string => number.toLocaleString("en");
+  const counts =
+    progress && `${count(progress.done)}${progress.total > 0 ? ` of ${count(progress.total)}` : ""} ${progress.stage}`;
+  return (
+    <div class={`status ${state}`}>
+      {state === "working" && (
+        <>
+          <span class="spinner" />
+          <span class="quiet">{counts ?? (isFresh ? "Sharpening" : "Working")}</span>
+          <Button label="Stop" onClick={asking.stop} />
+        </>
+      )}
+      {state === "stopped" && (
+        <>
+          <span class="quiet" role="status">
+            {isFresh ? "Stopped early" : "Stopped"}
+          </span>
+          <Button label="Run again" onClick={asking.again} />
+        </>
+      )}
+    </div>
+  );
+}
+
+/** A fault in drawing one answer must not take the editor down with it. */
+function Guard({ answer, children }: { answer: unknown; children: ComponentChildren }): VNode {
+  const [error, reset] = useErrorBoundary();
+  useLayoutEffect(() => (error ? reset() : undefined), [answer]);
+  return error ? (
+    <p class="empty" role="alert">
+      This answer could not be drawn ({String(error)}). You can still download it.
+    </p>
+  ) : (
+    <>{children}</>
+  );
+}
+
+function Body({ study }: { study: Study }): VNode {
+  const { topic, bench, asking, reading, needs } = study;
+  const { answer, failure } = asking;
+  const isBroken = reading.latest.errors.length > 0;
+  if (bench.model.text.trim() === "")
+    return (
+      <p class="empty">
+        <Prose text="Type a roll, such as `4d6kh3` or `d20 + 5 >= 15`, to see its odds." />
+      </p>
+    );
+  if (needs)
+    return (
+      <p class="empty">
+        <Prose text={needs} />
+      </p>
+    );
+  if (failure) {
+    const title = {
+      fault: "This could not be worked out",
+      limit: "This is too large",
+      crash: "The engine failed, which is our fault",
+    }[failure.kind];
+    return (
+      <div role="alert">
+        <Card title={title} aside={failure.kind !== "fault" && <Button label="Try again" onClick={asking.again} />}>
+          <ProblemList study={study} all={failure.errors} kind="error" />
+        </Card>
+      </div>
+    );
+  }
+  if (!answer) return <p class="empty">{isBroken && "The results will show once the rules have no errors."}</p>;
+  const known = new Set(reading.latest.notes.map(({ message }) => message));
+  return (
+    <div class={`answer ${asking.isFresh ? "" : "stale"}`}>
+      <Guard answer={answer}>
+        <topic.Results bench={bench} document={answer.document} />
+      </Guard>
+      <ProblemList study={study} all={answer.document.notes.filter(({ message }) => !known.has(message))} kind="note" />
+    </div>
+  );
+}
+
+export function ResultsPane({
+  study,
+  onSheet,
+  children,
+}: {
+  study: Study;
+  onSheet: () => void;
+  children: ComponentChildren;
+}): VNode {
+  const { topic, bench, asking, lacks, reading } = study;
+  const [showsMethod, setShowsMethod] = useState(false);
+  const changed = OPTIONS.filter((name) => bench.field(name)).length;
+  const hasDecisions = topic.command !== "solve" && bench.outline.goal && bench.outline.choices.length > 0;
+  const state = reading.current ? asking.state : "working";
+  return (
+    <section class="pane results" aria-label="Results" data-state={state} aria-busy={state === "working"}>
+      <Tabs bench={bench} open={topic} />
+      <div class="panel" id="answer" role="tabpanel" aria-labelledby={`tab-${topic.command}`} key={topic.command}>
+        {children}
+        <header class="bar question">
+          <h2>{topic.asks}</h2>
+          <span class="spacer" />
+          <Status asking={asking} />
+          {hasDecisions && <FieldSwitch bench={bench} name="best" label="Under best play" />}
+          <button
+            type="button"
+            class="button flat"
+            aria-expanded={showsMethod}
+            onClick={() => setShowsMethod(!showsMethod)}
+          >
+            <Icon name="sliders" />
+            Method{changed > 0 && <span class="count">{changed}</span>}
+          </button>
+        </header>
+        {showsMethod && <Method bench={bench} />}
+        {lacks ? (
+          <div class="empty">
+            {reading.current && [
+              <p>
+                <Prose text={lacks.says} />
+              </p>,
+              <pre>{lacks.sample}</pre>,
+            ]}
+          </div>
+        ) : (
+          <>
+            <FightCard bench={bench} onSheet={onSheet} />
+            <topic.Form bench={bench} />
+            <Body study={study} />
+          </>
+        )}
+      </div>
+    </section>
+  );
+}

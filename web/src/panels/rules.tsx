@@ -1,0 +1,132 @@
+// The left of the page: the editor, what is wrong in it, the knobs and the sheets.
+
+import type { EditorView } from "@codemirror/view";
+import type { RefObject, VNode } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Editor, type Problems } from "../editor/editor";
+import type { Engine, Name } from "../engine/protocol";
+import { counted } from "../figures/words";
+import type { Study } from "../questions/study";
+import { Button, Select } from "../ui/controls";
+import { Icon } from "../ui/icons";
+import type { Desk } from "../work/desk";
+import { withoutFile } from "../work/files";
+import { DIALECTS, newModel } from "../work/model";
+import { download } from "./downloads";
+import { Knobs } from "./knobs";
+import { ProblemList } from "./problems";
+
+interface Props {
+  engine: Engine;
+  desk: Desk;
+  study: Study;
+  viewRef: RefObject<EditorView | null>;
+  /** Asks for a file, to stand in for the one named. */
+  onFile: (path?: string) => void;
+}
+
+function Files({ desk, study, onFile }: Pick<Props, "desk" | "study" | "onFile">): VNode | null {
+  const { model } = desk;
+  const { tables } = study.reading.sound;
+  const { missing } = study.reading.latest;
+  if (model.files.length + missing.length === 0) return null;
+  return (
+    <section class="shelf files" aria-label="Files">
+      <h2>Files</h2>
+      {missing.map((path) => (
+        <div class="file wrong">
+          <Icon name="warning" /> <span class="name">{path} is missing</span>
+          <Button label="Add it" onClick={() => onFile(path)} />
+        </div>
+      ))}
+      {model.files.map(({ name, content }) => {
+        const table = tables.find((each) => (model.data.get(each.name) ?? each.name) === name);
+        const columns = table?.columns.map((column) => column.name + (column.optional ? "" : " (needed)")).join(", ");
+        const isReplaced = model.data.has(name);
+        return (
+          <div class="file" key={name}>
+            <Icon name="sheet" />
+            <span class="name" title={columns && `Columns: ${columns}`}>
+              {name} <span class="quiet">{table ? counted(table.rows, "row") : isReplaced && "not in use"}</span>
+            </span>
+            {table && <Button label="Replace" look="flat" onClick={() => onFile(table.name)} />}
+            <Button label={`Download ${name}`} icon="download" look="bare" onClick={() => download(name, content)} />
+            <Button
+              label={`Remove ${name}`}
+              icon="close"
+              look="bare"
+              onClick={() => confirm(`Remove ${name} from this model?`) && desk.change(withoutFile(desk.model, name))}
+            />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
+
+export function RulesPane({ engine, desk, study, viewRef, onFile }: Props): VNode {
+  const { model } = desk;
+  const { reading, asking, bench, rules } = study;
+  const [reference, setReference] = useState<Name[]>([]);
+  useEffect(() => void engine.reference().then((reply) => reply.status === "done" && setReference(reply.value)), []);
+  const isOurs = model.dialect === "auto" && !reading.sound.anydice;
+  const names = useMemo(
+    () => (isOurs ? [...reading.sound.names, ...reference] : []),
+    [reading.sound, reference, isOurs],
+  );
+
+  const answerNotes = asking.isFresh ? asking.answer?.document.notes : undefined;
+  const problems = useMemo<Problems | undefined>(() => {
+    const { current } = reading;
+    return (
+      current && { errors: [...current.errors, ...(asking.failure?.errors ?? [])], notes: answerNotes ?? current.notes }
+    );
+  }, [reading.current, asking.failure, answerNotes]);
+
+  const translate = async (): Promise<void> => {
+    const reply = await engine.translate(rules);
+    if (reply.status === "done") desk.open(newModel({ name: `${model.name} (translated)`, text: reply.value }));
+    if (reply.status === "failed") desk.say(reply.errors[0]?.message);
+  };
+  const isHidden = bench.field("rules") === "hidden";
+  return (
+    <section class={`pane rules ${isHidden ? "folded" : ""}`} aria-label="The model">
+      <header class="bar">
+        <h2>Rules</h2>
+        <Button
+          label={isHidden ? "Show" : "Hide"}
+          look="link"
+          onClick={() => bench.setField("rules", isHidden ? undefined : "hidden")}
+        />
+        <span class="spacer" />
+        {model.dialect !== "auto" && model.dialect !== "anydice" && (
+          <Button label="Translate" look="flat" onClick={() => void translate()} />
+        )}
+        <Button label="Add a sheet" icon="sheet" look="flat folds" onClick={() => onFile()} />
+        <Select
+          label="Notation"
+          value={model.dialect}
+          options={DIALECTS}
+          onChange={(dialect) => desk.change({ dialect })}
+        />
+      </header>
+      <Editor
+        text={model.text}
+        fileName={rules.name}
+        dialect={reading.sound.anydice && model.dialect === "auto" ? "anydice" : model.dialect}
+        names={names}
+        problems={problems}
+        viewRef={viewRef}
+        onText={(text) => desk.change({ text })}
+      />
+      <div class="problems" role="status">
+        <ProblemList study={study} all={reading.latest.errors} kind="error" />
+        <ProblemList study={study} all={reading.latest.notes} kind="note" />
+      </div>
+      <div class="shelves">
+        <Knobs bench={bench} />
+        <Files desk={desk} study={study} onFile={onFile} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,126 @@
+// Keeping the engine's answers in step with the model.
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Answer, Engine, Failure, Outline, Progress, Question, Rules } from "../engine/protocol";
+
+/** A question that took longer than this is not asked again until the typing pauses. */
+const QUICK_MS = 120;
+const PAUSE_MS = 200;
+
+const BLANK: Outline = {
+  errors: [],
+  notes: [],
+  missing: [],
+  anydice: false,
+  knobs: [],
+  outputs: [],
+  choices: [],
+  expectations: [],
+  tables: [],
+  names: [],
+};
+
+export interface Reading {
+  /** Undefined while the rules are still being read. */
+  current: Outline | undefined;
+  /** May be of an earlier text. */
+  latest: Outline;
+  /** The latest without errors, so that sliders and forms stay put while a line is half typed. */
+  sound: Outline;
+}
+
+export function useOutline(engine: Engine, rules: Rules): Reading {
+  const [read, setRead] = useState<{ rules?: Rules; latest: Outline; sound: Outline }>({ latest: BLANK, sound: BLANK });
+  useLayoutEffect(() => {
+    void engine.outline(rules).then((reply) => {
+      if (reply.status === "dropped") return;
+      const latest = reply.status === "done" ? reply.value : { ...BLANK, errors: reply.errors };
+      setRead(({ sound }) => ({ rules, latest, sound: latest.errors.length > 0 ? sound : latest }));
+    });
+  }, [rules]);
+  return { ...read, current: read.rules === rules ? read.latest : undefined };
+}
+
+export interface Asking {
+  state: "idle" | "working" | "done" | "failed" | "stopped";
+  /** The latest, which may be rough, or to an earlier question. */
+  answer: Answer | undefined;
+  /** Whether `answer` is to the present question. */
+  isFresh: boolean;
+  failure: Failure | undefined;
+  progress: Progress | undefined;
+  stop(): void;
+  again(): void;
+}
+
+interface Turn {
+  question?: Question;
+  state: Asking["state"];
+  failure?: Failure;
+  progress?: Progress;
+}
+
+/** The same object for as long as the question is the same. */
+export function useSteady(question: Question | undefined): Question | undefined {
+  const steady = useRef(question);
+  const words = (each?: Question): string => JSON.stringify([each?.words, each?.second?.text]);
+  if (steady.current?.rules !== question?.rules || words(steady.current) !== words(question)) steady.current = question;
+  return steady.current;
+}
+
+/** `question` must be steady. Only one of these may have a question at a time. */
+export function useAnswer(engine: Engine, question: Question | undefined): Asking {
+  const [turn, setTurn] = useState<Turn>({ state: "idle" });
+  const [found, setFound] = useState<{ question?: Question; answer?: Answer }>({});
+  const [attempt, setAttempt] = useState(0);
+  const cancel = useRef<() => void>(() => undefined);
+  const slowCommand = useRef<string | undefined>(undefined);
+
+  useLayoutEffect(() => {
+    if (!question) return;
+    let started: number | undefined;
+    let isOver = false;
+    const finish = (): void => {
+      isOver = true;
+      if (started !== undefined)
+        slowCommand.current = performance.now() - started > QUICK_MS ? question.words[0] : undefined;
+    };
+    const ask = async (): Promise<void> => {
+      started = performance.now();
+      const reply = await engine.ask(question, {
+        onProgress: (progress) => isOver || setTurn({ question, state: "working", progress }),
+        onRough: (answer) => isOver || setFound({ question, answer }),
+      });
+      if (isOver) return;
+      finish();
+      if (reply.status === "done") setFound({ question, answer: reply });
+      const failure = reply.status === "failed" ? reply : undefined;
+      setTurn({ question, failure, state: reply.status === "dropped" ? "stopped" : reply.status });
+    };
+    const timer = setTimeout(() => void ask(), slowCommand.current === question.words[0] ? PAUSE_MS : 0);
+    cancel.current = () => {
+      clearTimeout(timer);
+      if (isOver) return;
+      finish();
+      if (started !== undefined) engine.stop();
+    };
+    return cancel.current;
+  }, [question, attempt]);
+
+  const now: Turn = question && turn.question === question ? turn : { state: question ? "working" : "idle" };
+  return {
+    state: now.state,
+    failure: now.failure,
+    progress: now.progress,
+    answer: found.answer,
+    isFresh: question !== undefined && found.question === question && now.state !== "failed",
+    stop() {
+      cancel.current();
+      setTurn({ question, state: "stopped" });
+    },
+    again() {
+      setTurn({ question, state: "working" });
+      setAttempt(attempt + 1);
+    },
+  };
+}

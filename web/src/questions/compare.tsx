@@ -1,0 +1,192 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Key } from "../charts/chart";
+import { Groups } from "../charts/outputs";
+import type { CompareDocument, Knob } from "../engine/protocol";
+import { measureTitle } from "../figures/measures";
+import { kindOf, type Series, seriesOf } from "../figures/outputs";
+import { changeText, estimateText, tidy } from "../figures/words";
+import { KnobRow } from "../panels/knobs";
+import { badgeFor, Card, Figure, Line, type Options, Select, Table, usePage } from "../ui/controls";
+import {
+  chosenMeasure,
+  FieldSegments,
+  Footnote,
+  likeliestKnobs,
+  LookBar,
+  lookOf,
+  MeasurePicker,
+  picked,
+} from "./forms";
+import { assignment, type Bench, knobValue, settingWords, type Topic } from "./topic";
+
+const SIDES = [
+  ["knobs", "Other settings"],
+  ["rules", "Other rules"],
+] as const;
+
+function isAgainstRules(bench: Bench): boolean {
+  return bench.outline.knobs.length === 0 || picked(bench, "compare.with", SIDES) === "rules";
+}
+
+/** One step on, so that there is a difference to look at from the start. */
+function nextValue(bench: Bench, knob: Knob): string {
+  const value = knobValue(bench, knob);
+  if (knob.choices) return knob.choices.map(String).find((_, at, all) => all.at(at - 1) === value) ?? value;
+  const step = knob.range?.step ?? (knob.kind === "int" ? 1 : Math.abs(Number(value)) / 10 || 0.1);
+  const isAtTop = Number(value) + step > (knob.range?.high ?? Infinity);
+  return knob.kind === "text" || !Number.isFinite(Number(value))
+    ? value
+    : String(tidy(Number(value) + (isAtTop ? -step : step)));
+}
+
+function changesOf(bench: Bench): (readonly [Knob, string])[] {
+  const all = likeliestKnobs(bench);
+  const changed = all.filter(({ name }) => bench.field(`against.${name}`) !== undefined);
+  return (changed.length > 0 ? changed : all.slice(0, 1)).map((knob) => [
+    knob,
+    bench.field(`against.${knob.name}`) ?? nextValue(bench, knob),
+  ]);
+}
+
+function OtherSettings({ bench }: { bench: Bench }): VNode {
+  const changes = changesOf(bench);
+  const others = likeliestKnobs(bench).filter((knob) => !changes.some(([each]) => each === knob));
+  const add = (name: string): void => {
+    const added = others.filter((knob) => knob.name === name).map((knob) => [knob, nextValue(bench, knob)] as const);
+    for (const [knob, value] of [...changes, ...added]) bench.setField(`against.${knob.name}`, value);
+  };
+  return (
+    <div class="knob-rows">
+      {changes.map(([knob, value]) => (
+        <KnobRow
+          key={knob.name}
+          knob={knob}
+          prefix="Other "
+          value={value}
+          canReset={changes.length > 1}
+          onChange={(next) => bench.setField(`against.${knob.name}`, next)}
+        />
+      ))}
+      {others.length > 0 && (
+        <Select
+          label="Change another knob"
+          value=""
+          options={[["", "Change another knob…"], ...others.map(({ name }) => [name, name] as const)]}
+          onChange={add}
+        />
+      )}
+    </div>
+  );
+}
+
+function OtherRules({ bench }: { bench: Bench }): VNode {
+  const models = useMemo(() => bench.otherModels(), []);
+  const options: Options = [
+    ["", "Copy from…"],
+    ["this", "these rules, as they are now"],
+    ...models.map(({ id, model }) => [id, model.name] as const),
+  ];
+  const copy = (id: string): void =>
+    bench.setField("compare.rules", (models.find((each) => each.id === id) ?? bench).model.text);
+  return (
+    <div class="other-rules">
+      <textarea
+        aria-label="The other rules"
+        placeholder="Type or paste the other rules, such as 2d10"
+        rows={4}
+        spellcheck={false}
+        value={bench.field("compare.rules") ?? ""}
+        onInput={(event) => bench.setField("compare.rules", event.currentTarget.value)}
+      />
+      <Select label="Copy from" value="" options={options} onChange={copy} />
+    </div>
+  );
+}
+
+function Form({ bench }: { bench: Bench }): VNode {
+  return (
+    <div class="form">
+      <Line lead="Against">
+        {bench.outline.knobs.length > 0 && (
+          <FieldSegments bench={bench} name="compare.with" label="Compare against" options={SIDES} />
+        )}
+        {isAgainstRules(bench) ? <OtherRules bench={bench} /> : <OtherSettings bench={bench} />}
+      </Line>
+      <Line lead="Watch">
+        <MeasurePicker bench={bench} name="compare.measure" none="every output" />
+      </Line>
+    </div>
+  );
+}
+
+/** Outputs are matched by label, unless each side has just one. */
+function pairsOf({ results, sides }: CompareDocument): Series[][] {
+  const [first = [], second = []] = results.map(seriesOf);
+  return first.flatMap((one) => {
+    const other =
+      first.length === 1 && second.length === 1 ? second[0] : second.find(({ label }) => label === one.label);
+    if (!other || kindOf(one) !== kindOf(other) || !["number", "outcome"].includes(kindOf(one))) return [];
+    const pair = [one, other].map((series, at) => ({ ...series, label: `${series.label} (${sides[at]})` }));
+    return one.bins || other.bins ? pair.map((series) => [series]) : [pair];
+  });
+}
+
+function Results({ bench, document }: { bench: Bench; document: CompareDocument }): VNode {
+  const pairs = useMemo(() => pairsOf(document), [document]);
+  const [shown, more] = usePage(document.differences, 40);
+  return (
+    <>
+      <Card title="What changes" aside={badgeFor(document.differences)}>
+        <Table
+          heads={[
+            "measure",
+            ...document.sides.map((name, index) => <Key index={index} name={name} />),
+            "change",
+            "verdict",
+          ]}
+        >
+          {shown.map(({ label, sides, change, error, is_chance, real, method }) => (
+            <tr>
+              <th scope="row">{measureTitle(label)}</th>
+              {sides.map((side) => (
+                <td>
+                  <Figure text={estimateText(side)} />
+                </td>
+              ))}
+              <td class={real ? "strong" : "quiet"}>
+                <Figure text={changeText(change, error, is_chance)} />
+              </td>
+              <td class={real ? "" : "quiet"}>
+                {real ? "real" : method === "exact" ? "the same" : change === 0 ? "none seen" : "could be luck"}
+              </td>
+            </tr>
+          ))}
+        </Table>
+        {more}
+      </Card>
+      {pairs.length > 0 && <LookBar bench={bench} overlay={false} />}
+      <Groups groups={pairs} look={lookOf(bench)} />
+      <Footnote results={document.results} each=" a side" />
+    </>
+  );
+}
+
+export const compare: Topic<"compare"> = {
+  command: "compare",
+  title: "Compare",
+  asks: "What did my change do?",
+  measures: true,
+  words(bench) {
+    const measure = chosenMeasure(bench, "compare.measure");
+    const words = [...settingWords(bench), ...(measure ? [`--measure=${measure}`] : [])];
+    if (!isAgainstRules(bench))
+      return [...words, ...changesOf(bench).map(([knob, value]) => `--against=${assignment(knob, value)}`)];
+    return bench.field("compare.rules")?.trim()
+      ? words
+      : "Type the other rules above. Or copy these, and then change the original.";
+  },
+  second: (bench) => (isAgainstRules(bench) ? bench.field("compare.rules") : undefined),
+  Form,
+  Results,
+};

@@ -1,0 +1,314 @@
+// Parts that several topics' forms share.
+
+import type { VNode } from "preact";
+import type { Look } from "../charts/outputs";
+import type { Knob, Result, Settings, Verdict } from "../engine/protocol";
+import {
+  firstMeasureOf,
+  isComparison,
+  type Measure,
+  measureText,
+  parseMeasure,
+  type Reading,
+  unquoted,
+} from "../figures/measures";
+import type { Kind } from "../figures/outputs";
+import { counted, percentage, plainChance, tidy, valueText } from "../figures/words";
+import { Button, type Options, Remark, Segments, Select, Switch, TextBox } from "../ui/controls";
+import { type Bench, knobValue } from "./topic";
+
+export const NO_KNOBS = {
+  says: "This needs a knob: a number that you might change. Add a line such as this, and use its name in the rules.",
+  sample: "knob bonus = 3 in 0..8",
+};
+
+const PER_PLAY = ["per_play", "times a play"] as const;
+const READINGS: Record<Kind, Options<Reading>> = {
+  number: [
+    ["mean", "on average"],
+    [">=", "is at least"],
+    ["<=", "is at most"],
+    ["==", "is exactly"],
+    ["median", "median"],
+    ["percentile", "percentile"],
+    ["sd", "spread (sd)"],
+    PER_PLAY,
+  ],
+  outcome: [["==", "is"], ["!=", "is not"], PER_PLAY],
+  "yes-or-no": [
+    ["mean", "happens"],
+    ["==", "does not happen"],
+  ],
+  unrecorded: [PER_PLAY],
+};
+
+/** One of `options`: what the field holds, or else the first. */
+export function picked<T extends string>(bench: Bench, name: string, options: Options<T>): T {
+  return (options.find(([value]) => value === bench.field(name)) ?? options[0])?.[0] as T;
+}
+
+export function FieldSegments({
+  bench,
+  name,
+  label,
+  options,
+}: {
+  bench: Bench;
+  name: string;
+  label: string;
+  options: Options;
+}): VNode {
+  return (
+    <Segments
+      label={label}
+      options={options}
+      value={picked(bench, name, options)}
+      onChange={(value) => bench.setField(name, value)}
+    />
+  );
+}
+
+export function FieldBox({
+  bench,
+  name,
+  ...rest
+}: {
+  bench: Bench;
+  name: string;
+  label: string;
+  hint?: string;
+  size?: number;
+}): VNode {
+  return (
+    <TextBox {...rest} value={bench.field(name) ?? ""} onChange={(value) => bench.setField(name, value || undefined)} />
+  );
+}
+
+/** The measure in a field, unless the rules no longer have what it reads. */
+export function chosenMeasure(bench: Bench, name: string): string | undefined {
+  const measure = parseMeasure(bench.field(name) ?? "");
+  const exists =
+    measure?.label === undefined ? bench.outline.goal : bench.subjects.some(({ label }) => label === measure.label);
+  return measure && exists ? measureText(measure) : undefined;
+}
+
+/** A chance if there is one, since that is what designers most often aim at. */
+export function firstMeasure(bench: Bench): string | undefined {
+  const subject = bench.subjects.find(({ kind }) => kind === "yes-or-no") ?? bench.subjects[0];
+  return subject ? measureText(firstMeasureOf(subject)) : bench.outline.goal && "goal";
+}
+
+interface PickerProps {
+  bench: Bench;
+  name: string;
+  /** What it is called to pick nothing. Without this, something must be picked. */
+  none?: string;
+  /** Offer only what can happen in one play. */
+  events?: boolean;
+}
+
+export function MeasurePicker({ bench, name, none, events }: PickerProps): VNode {
+  const measure = parseMeasure(chosenMeasure(bench, name) ?? (none ? "" : (firstMeasure(bench) ?? "")));
+  const subject = bench.subjects.find(({ label }) => label === measure?.label);
+  const set = (next: Measure): void => bench.setField(name, measureText(next));
+  const typical = (of = subject): string =>
+    of?.kind === "yes-or-no" ? "false" : (of?.outcomes.at(-1) ?? String(Math.round(of?.typical ?? 0)));
+  const pick = (key: string): void => {
+    const next = bench.subjects.find(({ label }) => `:${label}` === key);
+    if (!next) bench.setField(name, key || undefined);
+    else
+      set(
+        events && next.kind === "number"
+          ? { label: next.label, reading: ">=", value: typical(next) }
+          : firstMeasureOf(next),
+      );
+  };
+  const offered: Options = [
+    ...(none ? [["", none] as const] : []),
+    ...bench.subjects.map(({ label }) => [`:${label}`, label] as const),
+    ...(bench.outline.goal && !events ? [["goal", "the goal"] as const] : []),
+  ];
+  const picker = (
+    <Select
+      label="Measure"
+      options={offered}
+      value={subject ? `:${subject.label}` : measure ? "goal" : ""}
+      onChange={pick}
+    />
+  );
+  if (!measure || !subject) return picker;
+
+  const readings = READINGS[subject.kind].filter(
+    ([each]) => !events || isComparison(each) || subject.kind === "yes-or-no",
+  );
+  const setReading = (reading: Reading): void => {
+    const keepsValue = isComparison(reading) && isComparison(measure.reading);
+    set({ ...measure, reading, value: keepsValue ? measure.value : reading === "percentile" ? "90" : typical() });
+  };
+  const setValue = (value: string): void => set({ ...measure, value: value || typical() });
+  const hasValue = subject.kind !== "yes-or-no" && (isComparison(measure.reading) || measure.reading === "percentile");
+  return (
+    <>
+      {picker}
+      <Select label="Reading" options={readings} value={measure.reading} onChange={setReading} />
+      {hasValue && subject.outcomes.length > 0 ? (
+        <Select
+          label="Outcome"
+          options={subject.outcomes.slice(0, 500).map((each) => [each, unquoted(each)])}
+          value={measure.value}
+          onChange={setValue}
+        />
+      ) : (
+        hasValue && <TextBox label="Value" size={5} value={measure.value} onChange={setValue} />
+      )}
+    </>
+  );
+}
+
+export function hasRange(knob: Knob): boolean {
+  return knob.range ? knob.range.high > knob.range.low : (knob.choices?.length ?? 0) > 1;
+}
+
+/** The model's own knobs first, and among them those that have a range. */
+export function likeliestKnobs(bench: Bench): Knob[] {
+  const rank = (knob: Knob): number =>
+    (bench.isOwn(knob) ? 0 : 4) + (knob.kind === "text" ? 2 : 0) + (hasRange(knob) ? 0 : 1);
+  return bench.outline.knobs.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The values that are tried when the form names none. A number with no range is tried around where it stands. */
+export function usualValues(bench: Bench, knob: Knob): string {
+  const { range, choices, kind } = knob;
+  if (range) return `${tidy(range.low)}..${tidy(range.high)}${range.step === 1 ? "" : ` step ${tidy(range.step)}`}`;
+  if (choices && hasRange(knob)) return choices.map(valueText).join(", ");
+  const value = Number(knobValue(bench, knob));
+  if (kind === "bool") return "false, true";
+  if ((kind !== "int" && kind !== "real") || !Number.isFinite(value))
+    return `"${knobValue(bench, knob)}"`.slice(...(kind === "text" ? [0] : [1, -1]));
+  const step = Math.max(
+    kind === "int" ? 1 : 0,
+    10 ** Math.floor(Math.log10(Math.abs(value) || 1) - (kind === "int" ? 0.5 : 1)),
+  );
+  const low = value > 0 ? value - step * Math.min(5, Math.ceil(value / step) - 1) : value - (value < 0 ? 5 * step : 0);
+  return `${tidy(low)}..${tidy(value + 5 * step)}${step === 1 ? "" : ` step ${tidy(step)}`}`;
+}
+
+export function varyWord(bench: Bench, knob: Knob): string {
+  const values = bench.field(`values.${knob.name}`) ?? (hasRange(knob) ? undefined : usualValues(bench, knob));
+  return `--vary=${knob.name}${values === undefined ? "" : `=${values}`}`;
+}
+
+export function ValuesBox({ bench, knob }: { bench: Bench; knob: Knob }): VNode {
+  return (
+    <FieldBox
+      bench={bench}
+      name={`values.${knob.name}`}
+      label={`Values of ${knob.name}`}
+      hint={usualValues(bench, knob)}
+      size={16}
+    />
+  );
+}
+
+/** The knobs that are ticked in a field, or else the `usual` ones. */
+export function tickedKnobs(bench: Bench, name: string, usual: Knob[]): Knob[] {
+  const names = bench.field(name)?.split(",");
+  const ticked = bench.outline.knobs.filter((knob) => names?.includes(knob.name));
+  return ticked.length > 0 || names?.[0] === "" ? ticked : usual;
+}
+
+interface TicksProps {
+  bench: Bench;
+  name: string;
+  ticked: Knob[];
+  /** Shown beside a knob that is ticked. */
+  detail: (knob: Knob) => VNode | false;
+}
+
+export function KnobTicks({ bench, name, ticked, detail }: TicksProps): VNode {
+  const offered = likeliestKnobs(bench).filter((knob) => knob.kind !== "text");
+  const toggle = (knob: Knob, isOn: boolean): void => {
+    const next = offered.filter((each) => (each === knob ? isOn : ticked.includes(each)));
+    bench.setField(name, next.map((each) => each.name).join(","));
+  };
+  return (
+    <>
+      {offered.map((knob) => (
+        <span class="tick" key={knob.name}>
+          <Switch label={knob.name} value={ticked.includes(knob)} onChange={(isOn) => toggle(knob, isOn)} />
+          {ticked.includes(knob) && detail(knob)}
+        </span>
+      ))}
+    </>
+  );
+}
+
+const DISPLAYS = [
+  ["graph", "Graph"],
+  ["table", "Table"],
+  ["summary", "Summary"],
+] as const;
+const VIEWS = [
+  ["exactly", "Exactly"],
+  ["at-least", "At least"],
+  ["at-most", "At most"],
+] as const;
+
+export function lookOf(bench: Bench): Look {
+  return {
+    display: picked(bench, "display", DISPLAYS),
+    view: picked(bench, "view", VIEWS),
+    overlay: bench.field("overlay") !== "off",
+  };
+}
+
+export function LookBar({ bench, overlay = true }: { bench: Bench; overlay?: boolean }): VNode {
+  const look = lookOf(bench);
+  return (
+    <div class="inline look">
+      <FieldSegments bench={bench} name="display" label="Show as" options={DISPLAYS} />
+      {look.display !== "summary" && <FieldSegments bench={bench} name="view" label="The chance of" options={VIEWS} />}
+      {overlay && (
+        <Switch
+          label="Overlay"
+          value={look.overlay}
+          onChange={(isOn) => bench.setField("overlay", isOn ? undefined : "off")}
+        />
+      )}
+    </div>
+  );
+}
+
+export function UseSetting({ bench, settings, label }: { bench: Bench; settings: Settings; label: string }): VNode {
+  const values = Object.entries(settings).map(([knob, value]) => [knob, valueText(value)] as const);
+  return <Button label={label} icon="sliders" onClick={() => bench.setKnobs(values)} />;
+}
+
+export function LineLink({ bench, line }: { bench: Bench; line: number }): VNode {
+  return <Button look="link" label={`line ${line}`} onClick={() => bench.reveal({ line, length: 1e4 })} />;
+}
+
+export function targetText({ low, high, is_chance }: Verdict): string {
+  const end = (value: number): string => (is_chance ? `${tidy(100 * value)}%` : valueText(value));
+  if (low === undefined) return high === undefined ? "anything" : `at most ${end(high)}`;
+  if (high === undefined) return `at least ${end(low)}`;
+  return low === high ? end(low) : `${end(low)} to ${end(high)}`;
+}
+
+/** How the results were reached. */
+export function Footnote({ results, each = "" }: { results: readonly Result[]; each?: string }): VNode {
+  const plays = results.flatMap((result) => result.plays ?? []).sort((a, b) => a - b);
+  const [fewest, most] = [plays[0], plays.at(-1)];
+  const plans = new Set(results.map((result) => result.goal?.play));
+  const endless = results.length === 1 ? (results[0]?.endless ?? 0) : 0;
+  const seed = results.find((result) => result.seed !== undefined)?.seed;
+  const sentences = [
+    plans.has("look-ahead")
+      ? "From looking ahead, which estimates good play and is not the optimum."
+      : plans.has("best") && "Under best play.",
+    most !== undefined &&
+      `Simulated ${fewest === most ? "" : `${fewest?.toLocaleString("en")} to `}${counted(most, "play")}${each} with seed ${seed}; ± gives a 95% interval.`,
+    endless > 0 && `The chance that a play never ends is ${percentage(plainChance(endless))}.`,
+  ].filter(Boolean);
+  return <>{sentences.length > 0 && <Remark text={sentences.join(" ")} />}</>;
+}

@@ -1,0 +1,262 @@
+import type { VNode } from "preact";
+import type { Goal, Rule, SolveDocument, Value } from "../engine/protocol";
+import { counted, estimateText, gapText, rounded, valueText } from "../figures/words";
+import { Badge, Card, Figure, Line, type Options, Prose, Remark, Select, Table, Tile, usePage } from "../ui/controls";
+import { FieldBox, LookBar, picked } from "./forms";
+import { ResultOutputs } from "./odds";
+import { type Bench, settingWords, type Topic } from "./topic";
+
+/** How the figures of one goal are put into words. */
+interface Scale {
+  isChance: boolean;
+  hasRival: boolean;
+}
+
+const total = ({ isChance }: Scale, value: number | null, error = 0): string =>
+  estimateText({ value, error, is_chance: isChance || undefined });
+
+/** A loss, to as many digits as are of use. */
+const gap = ({ isChance }: Scale, value: number, digits = 3): string =>
+  gapText(Number(value.toPrecision(digits)), 0, isChance);
+
+const pickText = (pick: Value): string => (pick === true ? "yes" : pick === false ? "no" : valueText(pick));
+
+const subject = ({ hasRival }: Scale, { choice, by }: Rule): string =>
+  `\`${choice}\`${hasRival ? ` for player ${by}` : ""}`;
+
+function heldOptions({ outline }: Bench): Options {
+  const names = [...new Set(outline.choices.map(({ name }) => name))];
+  const choices = names.length > 1 ? names.map((name) => [name, `all but “${name}”`] as const) : [];
+  return [["", "every choice"], ...choices, ["2", "a reply to player 2's defaults"]];
+}
+
+function Form({ bench }: { bench: Bench }): VNode {
+  const options = heldOptions(bench);
+  const variables = [
+    ...new Set([...bench.model.text.matchAll(/^[^#\n]*?\bvar ([\p{L}\p{N}_]+)/gmu)].map(([, name]) => name)),
+  ];
+  return (
+    <div class="form">
+      <Line lead="Solve">
+        <Select
+          label="What to solve"
+          options={options}
+          value={picked(bench, "solve.held", options)}
+          onChange={(name) => bench.setField("solve.held", name)}
+        />
+      </Line>
+      <Line lead="What now?">
+        <FieldBox
+          bench={bench}
+          name="solve.at"
+          label="What should I do here?"
+          hint="A position, such as total == 18, turn == 2"
+          size={40}
+        />
+        {variables.length > 0 && <Remark text={`You can name \`${variables.slice(0, 8).join("`, `")}\`.`} />}
+      </Line>
+    </div>
+  );
+}
+
+function Worth({ goal, scale, title }: { goal: Goal; scale: Scale; title: string }): VNode {
+  const isSolved = goal.play === "best";
+  const writtenError = goal.as_written_error ?? 0;
+  const exactly = (fraction: string | undefined, how: string): string => (fraction ? `exactly ${fraction}` : how);
+  const cut = (share = 0): string => (share > 0 ? `; ${rounded(100 * share)}% of plays were cut short` : "");
+  return (
+    <Card title={title} aside={<Badge method={isSolved ? "solved" : "simulated"} />}>
+      <div class="tiles">
+        <Tile title={isSolved ? "Best play" : "Looking ahead"} text={total(scale, goal.value, goal.error)}>
+          {isSolved
+            ? exactly(goal.fraction, `over ${counted(goal.positions ?? 1, "position")}`)
+            : `an estimate, not the optimum${cut(goal.unresolved)}`}
+        </Tile>
+        {goal.as_written !== undefined && (
+          <Tile title="As written" text={total(scale, goal.as_written, writtenError)}>
+            {exactly(
+              goal.as_written_fraction,
+              goal.as_written_error === undefined ? "exact" : `simulated${cut(goal.as_written_unresolved)}`,
+            )}
+          </Tile>
+        )}
+        {goal.loss?.map(
+          (loss, player) =>
+            loss !== null && (
+              <Tile
+                title={scale.hasRival ? `Player ${player + 1} gives up` : "Playing as written gives up"}
+                text={
+                  loss === 0
+                    ? "nothing"
+                    : writtenError > 0 && !scale.hasRival
+                      ? gapText(loss, writtenError, scale.isChance)
+                      : gap(scale, loss)
+                }
+              >
+                {scale.hasRival && "as written, against a best reply"}
+              </Tile>
+            ),
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Position({ advice, scale }: { advice: NonNullable<SolveDocument["at"]>[number]; scale: Scale }): VNode {
+  const [options, more] = usePage(advice.options, 6);
+  const best = advice.options[0]?.value ?? 0;
+  return (
+    <div class="position">
+      <h4>
+        <Prose text={`${subject(scale, advice)}${advice.when ? ` at \`${advice.when}\`` : ""}`} />
+      </h4>
+      <Table heads={["option", "adds to the goal", "verdict"]}>
+        {options.map(({ option, value, may_not_end }) => {
+          const isBest = valueText(option) === valueText(advice.pick);
+          const loss = value === null ? Infinity : Math.abs(value - best);
+          const verdict = loss <= 1e-11 * Math.abs(best) ? "as good" : `loses ${gap(scale, loss)}`;
+          return (
+            <tr class={isBest ? "best" : ""}>
+              <th scope="row">{pickText(option)}</th>
+              <td>
+                <Figure text={total(scale, value)} />
+              </td>
+              <td>{isBest ? "best" : may_not_end || value === null ? "the play may never end" : verdict}</td>
+            </tr>
+          );
+        })}
+      </Table>
+      {more}
+    </div>
+  );
+}
+
+function Strategy({ document, scale }: { document: SolveDocument; scale: Scale }): VNode {
+  const { strategy = [], strategy_loss = [] } = document;
+  const losses = strategy_loss.map(({ by, loss, error }) => {
+    const who = scale.hasRival ? `Player ${by}` : "Following them";
+    return loss === 0
+      ? `${who} lost nothing in the plays sampled.`
+      : `${who} loses ${gapText(loss, error, scale.isChance)} against perfect play.`;
+  });
+  return (
+    <Card title="How to play" aside={<Badge method="from sampled plays" />}>
+      {[...new Set(strategy.map((rule) => subject(scale, rule)))].map((heading) => (
+        <div class="position">
+          <h4>
+            <Prose text={heading} />
+          </h4>
+          <ol class="strategy">
+            {strategy
+              .filter((rule) => subject(scale, rule) === heading)
+              .map(({ when, pick }, at) => (
+                <li>
+                  <span class={`pick ${pick === false ? "no" : ""}`}>{pickText(pick)}</span>
+                  <span>
+                    {when !== "true" ? (
+                      <>
+                        when <code>{when}</code>
+                      </>
+                    ) : at === 0 ? (
+                      "always"
+                    ) : (
+                      "otherwise"
+                    )}
+                  </span>
+                </li>
+              ))}
+          </ol>
+        </div>
+      ))}
+      <Remark
+        text={`The first rule that fits applies, or the default if its pick is not on offer. ${losses.join(" ")}`}
+      />
+    </Card>
+  );
+}
+
+function factsOf({ choices = [] }: SolveDocument): string[] {
+  return choices.flatMap(({ choice, positions, sampled, matters, always_best, never_best }) => {
+    const where = `in ${sampled ? "a sample of" : "all"} ${counted(positions, "position")}`;
+    if (!matters) return `At \`${choice}\`, the options are worth the same ${where}.`;
+    if (always_best !== undefined) return `At \`${choice}\`, ${pickText(always_best)} is best ${where}.`;
+    return never_best.length > 0
+      ? `At \`${choice}\`, never worth taking ${where}: ${never_best.map(pickText).join(", ")}.`
+      : [];
+  });
+}
+
+function Results({ bench, document }: { bench: Bench; document: SolveDocument }): VNode | null {
+  const [result] = document.results;
+  if (!result?.goal) return null;
+  const scale = { isChance: bench.outline.goal?.isChance ?? false, hasRival: (result.goal.loss?.length ?? 0) > 1 };
+  const { at = [], mistakes = [] } = document;
+  const facts = factsOf(document);
+  return (
+    <>
+      {at.length > 0 && (
+        <Card title="What should I do here?" aside={<Badge method="solved" />}>
+          {at.map((advice) => (
+            <Position advice={advice} scale={scale} />
+          ))}
+          <Remark
+            text={`Each figure is what best play adds from there on.${document.at_more ? " More positions fit; add a condition, after a comma, to narrow them down." : ""}`}
+          />
+        </Card>
+      )}
+      <Worth goal={result.goal} scale={scale} title={bench.outline.goal?.text ?? "The goal"} />
+      {Boolean(document.strategy?.length) && <Strategy document={document} scale={scale} />}
+      {mistakes.length > 0 && (
+        <Card title="Costliest mistakes as written" aside={<Badge method="from sampled plays" />}>
+          <ol class="strategy">
+            {mistakes.map((rule) => (
+              <li>
+                <span class="pick no" title="Its cost in an average play">
+                  −{gap(scale, rule.cost, 2)}
+                </span>
+                <span>
+                  <Prose
+                    text={`At ${subject(scale, rule)}, pick ${pickText(rule.pick)} ${rule.when === "true" ? "always" : `when \`${rule.when}\``}`}
+                  />
+                </span>
+              </li>
+            ))}
+          </ol>
+        </Card>
+      )}
+      {facts.length > 0 && (
+        <Card title="Choices with little to decide">
+          <ul class="points">
+            {facts.map((text) => (
+              <li>
+                <Prose text={text} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      {result.outputs.length > 0 && <LookBar bench={bench} />}
+      <ResultOutputs bench={bench} result={result} />
+    </>
+  );
+}
+
+export const solve: Topic<"solve"> = {
+  command: "solve",
+  title: "Best play",
+  asks: "What is the best play, and what does yours lose?",
+  measures: false,
+  lacks: ({ outline }) =>
+    outline.goal && outline.choices.length > 0
+      ? undefined
+      : {
+          says: "Best play needs a decision, made with `choose`, and a goal, stated with `maximize` or `minimize`.",
+          sample: 'var face = d6\nif choose(name: "reroll") { face = d6 }\nmaximize face',
+        },
+  words(bench) {
+    const [held, at] = [picked(bench, "solve.held", heldOptions(bench)), bench.field("solve.at")];
+    return [...settingWords(bench), ...(held ? [`--as-written=${held}`] : []), ...(at ? [`--at=${at}`] : [])];
+  },
+  Form,
+  Results,
+};

@@ -1,0 +1,191 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { Chart, Key } from "../charts/chart";
+import { type Axes, extentOf, heatMap, type Point, RAMP, sweepCurves } from "../charts/sweep";
+import type { Knob, SweepDocument } from "../engine/protocol";
+import { MOST_OVERLAID } from "../figures/grid";
+import { type Column, columnsOf } from "../figures/columns";
+import { isChance } from "../figures/measures";
+import { valueText } from "../figures/words";
+import { badgeFor, Card, Figure, Line, type Options, Select, Table, usePage } from "../ui/controls";
+import {
+  chosenMeasure,
+  FieldSegments,
+  Footnote,
+  likeliestKnobs,
+  MeasurePicker,
+  NO_KNOBS,
+  picked,
+  ValuesBox,
+  varyWord,
+} from "./forms";
+import { type Bench, settingWords, type Topic } from "./topic";
+
+const ONE_KNOB = [
+  ["curves", "Curves"],
+  ["table", "Table"],
+] as const;
+const TWO_KNOBS = [["heat", "Heat map"], ...ONE_KNOB] as const;
+
+function knobsOf(bench: Bench): Knob[] {
+  const all = likeliestKnobs(bench);
+  const first = all.find(({ name }) => name === bench.field("sweep.first")) ?? all[0];
+  const second = all.find((knob) => knob !== first && knob.name === bench.field("sweep.second"));
+  return [first, second].filter((knob) => knob !== undefined);
+}
+
+function Form({ bench }: { bench: Bench }): VNode {
+  const [first, second] = knobsOf(bench);
+  const names: Options = likeliestKnobs(bench).map(({ name }) => [name, name]);
+  const others: Options = [["", "nothing else"], ...names.filter(([name]) => name !== first?.name)];
+  return (
+    <div class="form">
+      <Line lead="Vary">
+        <Select
+          label="Knob to vary"
+          options={names}
+          value={first?.name ?? ""}
+          onChange={(name) => bench.setField("sweep.first", name)}
+        />
+        {first && ["over", <ValuesBox bench={bench} knob={first} />]}
+      </Line>
+      {others.length > 1 && (
+        <Line lead="and">
+          <Select
+            label="Second knob"
+            options={others}
+            value={second?.name ?? ""}
+            onChange={(name) => bench.setField("sweep.second", name)}
+          />
+          {second && ["over", <ValuesBox bench={bench} knob={second} />]}
+        </Line>
+      )}
+      <Line lead="Watch">
+        <MeasurePicker bench={bench} name="sweep.measure" none="every output" />
+        <span class="spacer" />
+        <FieldSegments bench={bench} name="sweep.display" label="Show as" options={second ? TWO_KNOBS : ONE_KNOB} />
+      </Line>
+    </div>
+  );
+}
+
+interface Picture {
+  title: string;
+  axes: Axes;
+  points: Point[];
+  sampled: { method: string }[];
+}
+
+/** With one knob, columns of a family share a picture. With two, the second knob makes the curves. */
+function picturesOf({ swept: [across = "", down], results }: SweepDocument, columns: readonly Column[]): Picture[] {
+  const families: Column[][] = [];
+  for (const column of columns) {
+    const home = families.findLast(
+      (family) => !down && family[0]?.family === column.family && family.length < MOST_OVERLAID,
+    );
+    if (home) home.push(column);
+    else families.push([column]);
+  }
+  return families.map((family) => ({
+    title: (family.length > 1 ? family[0]?.family : family[0]?.title) ?? "",
+    axes: { across, down, isChance: family.every((column) => column.isChance) },
+    sampled: family.flatMap(({ cells }) => cells.filter((cell) => cell !== undefined)),
+    points: family.flatMap(({ cells, name }) =>
+      results.flatMap(({ knobs }, at) => {
+        const cell = cells[at];
+        return cell ? { ...cell, across: knobs[across] ?? "", curve: down ? valueText(knobs[down] ?? "") : name } : [];
+      }),
+    ),
+  }));
+}
+
+function PictureCard({ picture, isHeat }: { picture: Picture; isHeat: boolean }): VNode {
+  const { title, axes, points } = picture;
+  const curves = [...new Set(points.map((point) => point.curve))];
+  const asHeat = isHeat || curves.length > MOST_OVERLAID;
+  const [low, high] = extentOf(points) ?? [];
+  return (
+    <Card title={title} aside={badgeFor(picture.sampled)}>
+      <Chart
+        label={`${title} against ${axes.across}. The table view has its figures.`}
+        from={[picture, asHeat]}
+        draw={(width) => (asHeat ? heatMap : sweepCurves)(points, axes, width)}
+      />
+      <div class="legend">
+        {asHeat ? (
+          <>
+            <Figure text={low?.text ?? ""} />
+            <i class="ramp" style={{ background: `linear-gradient(to right, ${RAMP.join(", ")})` }} />
+            <Figure text={high?.text ?? ""} />
+          </>
+        ) : (
+          curves.length > 1 &&
+          curves.map((name, index) => <Key index={index} name={axes.down ? `${axes.down} = ${name}` : name} />)
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Results({ bench, document }: { bench: Bench; document: SweepDocument }): VNode {
+  const { swept, results } = document;
+  const columns = useMemo(
+    () => columnsOf(results, (measure) => isChance(measure, bench.subjects, bench.outline)),
+    [document],
+  );
+  const display = picked(bench, "sweep.display", swept.length > 1 ? TWO_KNOBS : ONE_KNOB);
+  const [pictures, morePictures] = usePage(
+    useMemo(() => picturesOf(document, columns), [columns]),
+    8,
+  );
+  const [rows, moreRows] = usePage(results, 100);
+  return (
+    <>
+      {display === "table" ? (
+        <Card title="Every setting" aside={badgeFor(results)}>
+          <Table heads={[...swept, ...columns.map((column) => column.title)]}>
+            {rows.map(({ knobs }, at) => (
+              <tr>
+                {swept.map((knob) => (
+                  <th scope="row">{valueText(knobs[knob] ?? "")}</th>
+                ))}
+                {columns.map(({ cells }) => (
+                  <td>
+                    <Figure text={cells[at]?.text ?? "–"} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </Table>
+          {moreRows}
+        </Card>
+      ) : (
+        [pictures.map((picture) => <PictureCard picture={picture} isHeat={display === "heat"} />), morePictures]
+      )}
+      <Footnote results={results} each=" a setting" />
+    </>
+  );
+}
+
+export const sweep: Topic<"sweep"> = {
+  command: "sweep",
+  title: "Sweep",
+  asks: "How do the odds change with the knobs?",
+  measures: true,
+  lacks: (bench) => (bench.outline.knobs.length === 0 ? NO_KNOBS : undefined),
+  words(bench) {
+    const knobs = knobsOf(bench);
+    const measure =
+      chosenMeasure(bench, "sweep.measure") ?? (bench.subjects.length === 0 && bench.outline.goal && "goal");
+    return [
+      ...settingWords(
+        bench,
+        knobs.map(({ name }) => name),
+      ),
+      ...knobs.map((knob) => varyWord(bench, knob)),
+      ...(measure ? [`--measure=${measure}`] : []),
+    ];
+  },
+  Form,
+  Results,
+};

@@ -1,0 +1,70 @@
+// Each tab is a topic: a form that makes up a command's words, and a way to show its answer.
+
+import type { ComponentType } from "preact";
+import type { Command, Diagnostic, Documents, Knob, Outline } from "../engine/protocol";
+import type { Subject } from "../figures/measures";
+import { arenaOf, firstFight } from "../work/fight";
+import type { Model } from "../work/model";
+import type { Saved } from "../work/shelf";
+
+/** What a form can see and do. */
+export interface Bench {
+  model: Model;
+  /** Of the last text that had no errors. */
+  outline: Outline;
+  subjects: readonly Subject[];
+  field(name: string): string | undefined;
+  /** Undefined puts a field back to its default. */
+  setField(name: string, value: string | undefined): void;
+  setKnobs(values: Iterable<readonly [string, string | undefined]>): void;
+  /** Whether it is declared in the model's own text, and not in a module. */
+  isOwn(knob: Knob): boolean;
+  otherModels(): Saved[];
+  reveal(place: Omit<Diagnostic, "message">): void;
+}
+
+export interface Topic<C extends Command = Command> {
+  command: C;
+  title: string;
+  asks: string;
+  /** Whether its form offers measures, for which a few plays are needed first. */
+  measures: boolean;
+  /** What the rules lack for this to make sense. */
+  lacks?(bench: Bench): { says: string; sample: string } | undefined;
+  /** What follows the command, or else what the form still needs. */
+  words(bench: Bench): string[] | string;
+  /** The text of the other side's rules. */
+  second?(bench: Bench): string | undefined;
+  Form: ComponentType<{ bench: Bench }>;
+  Results: ComponentType<{ bench: Bench; document: Documents[C] }>;
+}
+
+export function knobValue({ model, outline }: Pick<Bench, "model" | "outline">, knob: Knob): string {
+  const value = model.knobs.get(knob.name) ?? String(knob.value);
+  // A new sheet empties the fight, because the old one names creatures that are gone.
+  const arena = value === "" ? arenaOf(outline) : undefined;
+  return arena?.knob === knob && arena.table ? firstFight(arena.table.names) : value;
+}
+
+export function assignment(knob: Knob, value: string): string {
+  return `${knob.name}=${knob.kind === "text" ? `"${value}"` : value}`;
+}
+
+/** `--set` for each knob that has been moved, still exists and is not among those `varied`. */
+export function settingWords(bench: Pick<Bench, "model" | "outline">, varied: readonly string[] = []): string[] {
+  const moved = bench.outline.knobs.filter(({ name }) => bench.model.knobs.has(name) && !varied.includes(name));
+  return moved.map((knob) => `--set=${assignment(knob, knobValue(bench, knob))}`);
+}
+
+/** The settings that all topics share, less those that the command does not take. */
+export function optionWords(bench: Bench, command: Command): string[] {
+  const fractions = bench.field("fractions") === "on" && (command === "run" || command === "solve");
+  const words = fractions ? ["--fractions"] : [];
+  if (bench.outline.anydice) return words;
+  const names = command === "trace" ? ["seed"] : fractions ? [] : ["method", "plays", "seed"];
+  for (const name of names) if (bench.field(name)) words.push(`--${name}=${bench.field(name)}`);
+  const canPlayBest = command !== "solve" && bench.outline.goal && bench.outline.choices.length > 0;
+  if (canPlayBest && bench.field("best") === "on") words.push("--best");
+  if (command === "run" && bench.field("explain") === "on") words.push("--explain");
+  return words;
+}

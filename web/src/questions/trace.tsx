@@ -1,0 +1,96 @@
+import type { VNode } from "preact";
+import type { TraceDocument } from "../engine/protocol";
+import { Button, Card, Line, Remark, Switch, TextBox, usePage } from "../ui/controls";
+import { Icon } from "../ui/icons";
+import { chosenMeasure, LineLink, MeasurePicker } from "./forms";
+import { type Bench, settingWords, type Topic } from "./topic";
+
+type Event = TraceDocument["events"][number];
+
+const ICONS = { roll: "die", choice: "fork", log: "right", output: "check" } as const;
+
+function playOf(bench: Bench): number {
+  const play = Number(bench.field("trace.play"));
+  return Number.isSafeInteger(play) && play > 0 ? play : 1;
+}
+
+function Form({ bench }: { bench: Bench }): VNode {
+  const play = playOf(bench);
+  const go = (to: number | string): void => bench.setField("trace.play", String(to));
+  return (
+    <div class="form">
+      <Line lead="Show">
+        {chosenMeasure(bench, "trace.where") ? (
+          "the first play in which"
+        ) : (
+          <span class="stepper">
+            <Button label="Previous play" icon="left" look="bare" disabled={play === 1} onClick={() => go(play - 1)} />
+            play <TextBox label="Play number" size={3} value={String(play)} onChange={go} />
+            <Button label="Next play" icon="right" look="bare" onClick={() => go(play + 1)} />
+          </span>
+        )}
+        <MeasurePicker bench={bench} name="trace.where" none="whatever happens" events />
+        <span class="spacer" />
+        <Switch
+          label="Rolls"
+          value={bench.field("trace.rolls") !== "off"}
+          onChange={(isOn) => bench.setField("trace.rolls", isOn ? undefined : "off")}
+        />
+      </Line>
+    </div>
+  );
+}
+
+function Happening({ event: { kind, text } }: { event: Event }): VNode {
+  const [, what, result] = ((kind === "roll" || kind === "choice") && /^(.*?) → (.*)$/s.exec(text)) || [];
+  if (result === undefined) return <span>{text}</span>;
+  const faces = kind === "roll" && /^[^[(]*$/.test(result) ? result.split(", ") : [result];
+  return (
+    <span class="inline">
+      <code>{what}</code>
+      {faces.map((face) => (
+        <span class="face">{face}</span>
+      ))}
+    </span>
+  );
+}
+
+function Results({ bench, document }: { bench: Bench; document: TraceDocument }): VNode {
+  const events = document.events.filter(({ kind }) => kind !== "roll" || bench.field("trace.rolls") !== "off");
+  const [shown, more] = usePage(events, 300);
+  return (
+    <Card title={`Play ${document.play.toLocaleString("en")} of seed ${document.seed}`}>
+      <ol class="trace">
+        {shown.map((event, at) =>
+          event.kind === "log" && /^(round|turn) \d+$/i.test(event.text) ? (
+            <li class="round">{event.text}</li>
+          ) : (
+            <li class={event.kind}>
+              <Icon name={ICONS[event.kind]} />
+              <Happening event={event} />
+              {event.line > 0 && event.line !== shown[at - 1]?.line && <LineLink bench={bench} line={event.line} />}
+            </li>
+          ),
+        )}
+      </ol>
+      {more}
+      {!document.finished && <Remark text="The play was cut short here." />}
+      {!document.events.some(({ kind }) => kind === "log") && (
+        <Remark text={'A line such as `log "{hp} left"` adds your own words to the story.'} />
+      )}
+    </Card>
+  );
+}
+
+export const trace: Topic<"trace"> = {
+  command: "trace",
+  title: "Trace",
+  asks: "What does one play look like?",
+  measures: true,
+  words(bench) {
+    const where = chosenMeasure(bench, "trace.where");
+    return [...settingWords(bench), where ? `--where=${where}` : `--play=${playOf(bench)}`];
+  },
+  Form,
+  Results,
+};

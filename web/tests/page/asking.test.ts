@@ -1,0 +1,165 @@
+import { expect, test } from "vitest";
+import { LESSONS } from "../../src/work/lessons";
+import { rulesLink, Studio } from "./studio";
+
+const ATTACK = 'knob ac = 14 in 10..20\nknob bonus = 5 in 0..8\noutput d20 + bonus >= ac as "hits"\n';
+
+test("the odds follow the typing, in every view and notation", async () => {
+  const studio = await Studio.open();
+  await studio.shows("mean 12.245");
+  expect(await studio.results.locator(".chart").count()).toBe(1);
+  await studio.field("Overlay").uncheck();
+  await expect.poll(() => studio.results.locator(".chart").count()).toBe(2);
+
+  await studio.write("2d");
+  await studio.page.keyboard.type("6");
+  await studio.shows(/2d6 exact .*16\.7%.* mean 7 sd 2\.415/);
+  await studio.press("Table", "radio");
+  await studio.shows("7 16.67%");
+  await studio.press("At least", "radio");
+  await studio.shows("7 58.33% 8 41.67%");
+  await studio.press("At most", "radio");
+  await studio.shows("11 97.22% 12 100%");
+  await studio.press("Summary", "radio");
+
+  await studio.write("output 7 / 2");
+  await studio.shows("mean 3.5 ");
+  await studio.field("Notation").selectOption("AnyDice");
+  await studio.shows("mean 3 ");
+  await studio.write("10d6>4");
+  await studio.field("Notation").selectOption("Roll20");
+  await studio.shows("mean 5 ");
+});
+
+test("a slider moves the odds, until its knob is retyped", async () => {
+  const studio = await Studio.open(rulesLink(ATTACK));
+  await studio.shows("hits 60.00%");
+  await studio.field("ac").press("ArrowRight");
+  await studio.shows("hits 55.00%");
+  await studio.enter("bonus, as a number", "30");
+  await studio.shows("hits 100%");
+  await studio.press("Reset bonus");
+  await studio.shows("hits 55.00%");
+  await studio.write(ATTACK.replace("14", "10"));
+  await studio.shows("hits 80.00%");
+});
+
+test("an error is shown in place and fixed, with completion and help", async () => {
+  const studio = await Studio.open(rulesLink("let attack = 3d6\noutput atack"));
+  const { page } = studio;
+  await studio.shows(/there is nothing called atack.*attack/, page.locator(".problems"));
+  expect(await page.locator(".cm-lintRange-error").innerText()).toBe("atack");
+  await studio.press("line 2");
+  await page.waitForFunction(() => String(getSelection()) === "atack");
+  await page.keyboard.type("attack.highes");
+  await page.getByRole("option", { name: /^highest/ }).click();
+  await page.keyboard.type("(1)");
+  await studio.shows("mean 4.958");
+  expect(await page.locator(".cm-lintRange-error").count()).toBe(0);
+  await studio.editor.getByText("highest").hover();
+  await studio.shows("highest(", page.locator(".cm-tooltip-hover"));
+});
+
+test("every question about balance is asked by form", async () => {
+  const studio = await Studio.open(rulesLink(`${ATTACK}expect "hits" in 70%..80%`));
+  await studio.press("Sweep", "tab");
+  await studio.field("Second knob").selectOption("bonus");
+  await expect.poll(() => studio.results.locator(".chart rect, .chart [aria-label=cell] path").count()).toBe(11 * 9);
+  await studio.enter("Values of bonus", "0, 8");
+  await studio.press("Table", "radio");
+  await studio.shows("ac bonus hits 10 0 55.00% 10 8 95.00% 11 0 50.00%");
+
+  await studio.press("Weights", "tab");
+  await studio.shows(/ac 14 → 15 -5 points.* bonus 5 → 6 \+5 points.* it is 60\.00%/);
+
+  await studio.press("Compare", "tab");
+  await studio.shows("hits 60.00% 55.00% -5 points real");
+  await studio.press("Other rules", "radio");
+  await studio.field("The other rules").fill('output 2d20kh > 10 as "hits"');
+  await studio.shows("hits 60.00% 75.00% +15 points real");
+
+  await studio.press("Check", "tab");
+  await studio.shows("hits 70% to 80% 60.00% fails");
+
+  await studio.press("Trace", "tab");
+  await studio.field("Measure").selectOption("hits");
+  await studio.field("Reading").selectOption("does not happen");
+  await studio.shows(/d20 [1-8] .*hits: false/);
+
+  await studio.press("Tune", "tab");
+  await studio.shows("ac 11 hits 75.00% meets the target of 70% to 80%");
+  await studio.field("Measure").selectOption("hits");
+  await studio.enter("Target", "40%");
+  await studio.shows("ac 18 hits 40.00%");
+  await studio.press("Use this setting");
+  await studio.press("Odds", "tab");
+  await studio.shows("hits 40.00%");
+});
+
+test("best play gives its value, its rules, the mistakes and advice", async () => {
+  const studio = await Studio.open(
+    rulesLink('var face = d6\nif choose(name: "reroll", default: face < 2) { face = d6 }\nmaximize face'),
+  );
+  await studio.press("Best play", "tab");
+  await studio.shows(/Best play 4\.25 .*As written 3\.917 exact .*gives up 0\.333/);
+  await studio.shows(/How to play.* (no when face >= 4 yes|yes when face <= 3 no) otherwise.*Costliest mistakes/);
+  await studio.enter("What should I do here?", "face == 3");
+  await studio.shows("yes 3.5 best no 3 loses 0.5");
+  await studio.finishes();
+  await studio.press("Download");
+  expect(await studio.download(/^Strategy/)).toContain("reroll,1,3,true,3.5");
+});
+
+test("a long run sharpens, lets the page work, and can be stopped", async () => {
+  const studio = await Studio.open(rulesLink('output normal(0, 1) * normal(0, 1) > 1 as "both"'));
+  await studio.press("Method");
+  await studio.enter("Plays", "100000000000");
+  await studio.shows(/Stop .*both 10\.\d+% ±0\.\d/);
+  await studio.press("Stop");
+  await studio.shows(/Stopped early Run again .*simulated both 10\.\d+% ±/);
+  await studio.write("d8");
+  await studio.shows("mean 4.5 ");
+});
+
+test("running out of memory gives a message and leaves the text alone", async () => {
+  const text = "var all = [d2]; for i in 1..40 { all = all + all }; output all.sum()";
+  const studio = await Studio.open(rulesLink(text));
+  await studio.shows(/memory|too (long|large|many)/, studio.results.getByRole("alert"));
+  expect(await studio.editor.innerText()).toBe(text);
+  await studio.write("d8");
+  await studio.shows("mean 4.5 ");
+});
+
+test("every lesson of the guide runs", async () => {
+  const studio = await Studio.open();
+  for (const [index, { text }] of LESSONS.entries()) {
+    await studio.press("Guide");
+    await studio.page.getByRole("button", { name: "Try it" }).nth(index).click();
+    await studio.holds(text.trim().replace(/\s+/g, " "));
+    await studio.finishes();
+    await studio.shows(/exact|solved/);
+  }
+});
+
+test("it works by keyboard, and fits a phone in the dark", async () => {
+  const studio = await Studio.open("#example=fate", { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  const { page } = studio;
+  await studio.finishes();
+  await studio.editor.press("Tab");
+  expect(await page.locator(":focus").getAttribute("aria-label")).toBe("modifier");
+  for (const tab of await page.getByRole("tab").all()) {
+    expect(await tab.getAttribute("aria-selected")).toBe("true");
+    await page.locator('[data-state="done"], [data-state="idle"]').waitFor();
+    expect(
+      await page.evaluate(
+        () => [...document.querySelectorAll("html, .panel")].filter((box) => box.scrollWidth > 360).length,
+      ),
+    ).toBe(0);
+    await tab.press("ArrowRight");
+    await expect.poll(() => tab.getAttribute("aria-selected")).toBe("false");
+  }
+  const brightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  expect(await brightness()).toBeLessThan(50);
+  await page.getByRole("button", { name: "Dark or light" }).press("Enter");
+  expect(await brightness()).toBeGreaterThan(200);
+});
