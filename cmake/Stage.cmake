@@ -17,6 +17,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/Together.cmake)
 
 find_package(Threads REQUIRED)
 
+option(ODDSWORTH_NATIVE "Compile long simulations to x86-64 code, if asmjit is installed" ON)
+if(ODDSWORTH_NATIVE AND UNIX AND NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  find_package(asmjit CONFIG QUIET)
+endif()
+
 add_library(oddsworth_settings INTERFACE)
 target_include_directories(oddsworth_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 # Without contraction into fused multiply-adds, one seed gives one answer on every processor.
@@ -42,4 +47,18 @@ function(oddsworth_stage name)
   oddsworth_compile_together(oddsworth_${name} ${sources})
   list(TRANSFORM ARGN PREPEND oddsworth_)
   target_link_libraries(oddsworth_${name} PUBLIC oddsworth_settings ${ARGN})
+endfunction()
+
+# oddsworth_embed(target folder) writes <folder>.inc, which builds that folder's rules into the target, so that
+# one binary works anywhere.
+function(oddsworth_embed target folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed_rules.cmake)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${folder}.inc)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

@@ -1,10 +1,4 @@
-option(ODDSWORTH_NATIVE "Compile long simulations to x86-64 code, if asmjit is installed" ON)
-
 oddsworth_stage(native machine)
-
-if(ODDSWORTH_NATIVE AND UNIX AND NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-  find_package(asmjit CONFIG QUIET)
-endif()
 
 if(ODDSWORTH_NATIVE AND asmjit_FOUND)
   file(GLOB translator CONFIGURE_DEPENDS x86/*.cpp)

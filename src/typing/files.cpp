@@ -22,9 +22,9 @@ struct Module {
   std::string_view text;
 };
 
-constexpr std::array modules{
+constexpr auto modules = std::to_array<Module>({
 #include "library.inc"
-};
+});
 
 const Module* findModule(std::string_view name) {
   const auto found =

@@ -1,0 +1,31 @@
+# Writes the rules in FOLDER to OUTPUT as the items of a C++ list, in order of name: {"name", "text"sv}.
+# The rules in a subfolder are joined under its name. The tables that top-level `let`s load are a third member.
+
+file(GLOB names RELATIVE ${FOLDER} ${FOLDER}/*.odds ${FOLDER}/*/*.odds)
+list(TRANSFORM names REPLACE "(/.*)?\\.odds$" "")
+list(REMOVE_DUPLICATES names)
+list(SORT names)
+
+set(items "")
+foreach(name ${names})
+  file(GLOB parts ${FOLDER}/${name}.odds ${FOLDER}/${name}/*.odds)
+  set(text "")
+  foreach(part ${parts})
+    file(READ ${part} more)
+    string(APPEND text "${more}")
+  endforeach()
+  string(APPEND items "{\"${name}\", R\"odds(${text})odds\"sv")
+
+  string(REGEX MATCHALL "\nlet [^\n]*load\\([A-Za-z]+, \"[^\"]+" tables "${text}")
+  list(TRANSFORM tables REPLACE ".*\"" "")
+  if(tables)
+    string(APPEND items ", {")
+    foreach(table ${tables})
+      file(READ ${FOLDER}/${table} rows)
+      string(APPEND items "{\"${table}\", R\"odds(${rows})odds\"sv},")
+    endforeach()
+    string(APPEND items "}")
+  endif()
+  string(APPEND items "},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${items}")
