@@ -1,0 +1,11 @@
+find_program(ODDSWORTH_NODE node)
+if(ODDSWORTH_SANITIZE OR NOT ODDSWORTH_NODE OR NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/node_modules)
+  message(STATUS "The grammar will not be tested: that needs Node.js, and `npm ci` in tests/editors")
+  return()
+endif()
+
+add_executable(tokens tokens.cpp)
+target_link_libraries(tokens PRIVATE oddsworth_syntax)
+target_compile_options(tokens PRIVATE -O0)
+add_test(NAME editors_grammar COMMAND ${ODDSWORTH_NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/grammar.test.js)
+set_tests_properties(editors_grammar PROPERTIES ENVIRONMENT ODDSWORTH_TOKENS=$<TARGET_FILE:tokens>)
