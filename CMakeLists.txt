@@ -5,11 +5,14 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(CMakeDependentOption)
 option(ODDSWORTH_TESTS "Build the tests" OFF)
 option(ODDSWORTH_BENCH "Build the programs that the benchmarks need" OFF)
 option(ODDSWORTH_WERROR "Treat compiler warnings as errors" OFF)
 option(ODDSWORTH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ODDSWORTH_STATIC "Link the program statically, so that it starts faster" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(ODDSWORTH_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL}
+                       "NOT SKBUILD;NOT EMSCRIPTEN" OFF)
 option(ODDSWORTH_TOGETHER "Compile files in batches, for a faster build from nothing" OFF)
 
 if(ODDSWORTH_STATIC)
@@ -22,6 +25,14 @@ foreach(folder base values ir syntax tables typing passes machine native dist pl
                game solve advise anydice rollers study report balance api question cluster cli)
   add_subdirectory(src/${folder})
 endforeach()
+include(cmake/Library.cmake)
+
+if(ODDSWORTH_INSTALL)
+  add_subdirectory(packaging)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  # A parent project builds only what it asks for.
+  set_target_properties(oddsworth oddsworth_question PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(SKBUILD)
   add_subdirectory(python)

@@ -1,5 +1,10 @@
 // The functions and templates that the headers of fmt 9 expect to find in a library.
 
+#include <fmt/format.h>
+
+// Weak, so that a program can link our library beside a static fmt of its own.
+#undef FMT_FUNC
+#define FMT_FUNC __attribute__((weak))
 #include <fmt/format-inl.h>
 
 namespace fmt::detail {

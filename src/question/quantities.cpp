@@ -95,6 +95,7 @@ std::uint64_t Given::bytes() const {
 }
 
 std::size_t Given::oneOf(const std::vector<std::string>& words) const {
+  if (offered != nullptr) *offered = words;
   const auto found = std::find(words.begin(), words.end(), lowerCase(text));
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
   refuse(fmt::format("`{}` takes {}, not `{}`", flag, alternatives(words), text), spellingHint(text, words));

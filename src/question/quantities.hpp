@@ -14,6 +14,7 @@ struct Given {
   std::string_view flag;
   std::string_view sample;  ///< A value that would have done.
   std::string_view text;
+  std::vector<std::string>* offered = nullptr;  ///< Where `oneOf` leaves its words, for the completions.
 
   /// `1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`.
   std::uint64_t count(std::uint64_t least, std::uint64_t most) const;

@@ -1,0 +1,3 @@
+if(ODDSWORTH_INSTALL AND NOT ODDSWORTH_SANITIZE)
+  oddsworth_python_tests(install)
+endif()

@@ -1,0 +1,51 @@
+import re
+import shutil
+import subprocess
+
+from install.building import BUILD, LAUNCHER, SAME_FLAGS, SETTINGS, InstallTest, needs, needs_cache
+
+
+@needs("dpkg-shlibdeps", "file")
+class Package(InstallTest):
+    @needs_cache
+    def test_the_debian_packages(self) -> None:
+        made = self.copy_sources() / "build-package"
+        if (BUILD / "studio").exists():
+            shutil.copytree(BUILD / "studio", made / "studio")
+        else:
+            self.save("sources/build-package/studio/index.html", "<!doctype html><title>Studio</title>\n")
+        self.do("sources/scripts/package", *SAME_FLAGS, CMAKE_CXX_COMPILER_LAUNCHER=LAUNCHER)
+        library, program = sorted(made.glob("*.deb"))
+        for package in (library, program):
+            self.do("dpkg-deb", "--extract", package, "unpacked")
+        # What is unpacked must do without the sources and the build.
+        library, program = (package.rename(self.folder / package.name) for package in (library, program))
+        shutil.rmtree(made.parent)
+
+        usr = self.folder / "unpacked" / "usr"
+        self.check_program(usr / "bin" / "oddsworth")
+        version = self.do("dpkg-deb", "--field", program, "Version")
+        self.assertEqual(self.do(usr / "bin" / "oddsworth", "--version"), f"oddsworth {version}")
+        for name in (
+            "share/oddsworth/studio/index.html",
+            "share/man/man1/oddsworth.1.gz",
+            "share/zsh/vendor-completions/_oddsworth",
+            "share/doc/oddsworth/docs/tutorial.md",
+            "include/oddsworth/oddsworth.hpp",
+        ):
+            self.assertTrue((usr / name).is_file(), name)
+
+        depends = set(re.findall(r"\blib[\w+]+", self.do("dpkg-deb", "--field", program, "Depends")))
+        self.assertLessEqual({"libc6", "libgmp10", "libstdc++6"}, depends)
+        self.assertIn("libgmp-dev", self.do("dpkg-deb", "--field", library, "Depends"))
+        self.assertIn("fmtlib (= ", self.do("dpkg-deb", "--field", program, "Static-Built-Using"))
+        if shutil.which("lintian"):
+            self.do("lintian", "--fail-on", "error,warning", program, library)
+
+    def test_a_static_program_is_not_packaged(self) -> None:
+        if SETTINGS["ODDSWORTH_STATIC"] != "ON":
+            self.skipTest("this build is not static")
+        command = ["cpack", "--config", BUILD / "CPackConfig.cmake"]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8")
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn("ODDSWORTH_STATIC=OFF", done.stderr)

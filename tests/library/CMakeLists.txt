@@ -1,0 +1,2 @@
+oddsworth_tests(library library)
+oddsworth_python_tests(library)
