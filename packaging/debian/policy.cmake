@@ -21,6 +21,8 @@ foreach(component ${CPACK_COMPONENTS_ALL})
     "oddsworth (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
     "  * Oddsworth ${CPACK_PACKAGE_VERSION}.\n\n -- ${CPACK_DEBIAN_PACKAGE_MAINTAINER}  ${now}\n")
   compress(${doc}/changelog)
+  file(WRITE ${CPACK_TEMPORARY_DIRECTORY}/${component}/usr/share/lintian/overrides/${package}
+    "# The dpkg of Debian 12 knows this field, but its lintian does not.\nunknown-field Static-Built-Using\n")
 endforeach()
 
 set(share ${CPACK_TEMPORARY_DIRECTORY}/program/usr/share)

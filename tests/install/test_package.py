@@ -11,9 +11,9 @@ class Package(InstallTest):
     def test_the_debian_packages(self) -> None:
         made = self.copy_sources() / "build-package"
         if (BUILD / "studio").exists():
-            shutil.copytree(BUILD / "studio", made / "studio")
+            shutil.copytree(BUILD / "studio", made.parent / "build" / "studio")
         else:
-            self.save("sources/build-package/studio/index.html", "<!doctype html><title>Studio</title>\n")
+            self.save("sources/build/studio/index.html", "<!doctype html><title>Studio</title>\n")
         self.do("sources/scripts/package", *SAME_FLAGS, CMAKE_CXX_COMPILER_LAUNCHER=LAUNCHER)
         library, program = sorted(made.glob("*.deb"))
         for package in (library, program):
