@@ -22,7 +22,7 @@ include(cmake/Stage.cmake)
 
 # One target a folder. A folder may only use those listed before it.
 foreach(folder base values ir syntax tables typing passes machine native dist plan tally exact simulate
-               game solve advise anydice rollers study report balance api question cluster cli)
+               game solve advise anydice rollers study report draw publish balance api question cluster cli)
   add_subdirectory(src/${folder})
 endforeach()
 include(cmake/Library.cmake)

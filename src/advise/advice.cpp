@@ -224,7 +224,26 @@ std::string variablesOf(const std::vector<Choice>& choices) {
   return text;
 }
 
+std::optional<Browsing> browsingFor(const Choice& choice, const std::vector<Condition>& conditions) {
+  std::vector<Test> tests;
+  for (const Condition& condition : conditions) {
+    const Variable* variable = choice.find(condition.variable);
+    if (variable == nullptr) return std::nullopt;
+    tests.emplace_back(condition, *variable);
+  }
+  return Browsing{[tests](const Slot* inputs, std::size_t first, std::size_t end) {
+    return std::all_of(tests.begin(), tests.end(), [&](const Test& test) {
+      return test.input() < first || test.input() >= end || test.holds(inputs);
+    });
+  }};
+}
+
 }  // namespace
+
+std::optional<Browsing> browsingWhere(const ir::Rules& rules, const Choice& choice,
+                                      std::string_view conditions) {
+  return conditions.empty() ? Browsing{} : browsingFor(choice, conditionsIn(rules, conditions));
+}
 
 void checkConditions(const ir::Rules& rules, std::string_view conditions) { conditionsIn(rules, conditions); }
 
@@ -242,18 +261,9 @@ void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& 
     return true;
   });
   for (const Choice& choice : choices) {
-    std::vector<Test> tests;
-    for (const Condition& condition : conditions) {
-      if (const Variable* variable = choice.find(condition.variable))
-        tests.emplace_back(condition, *variable);
-    }
-    if (tests.size() < conditions.size()) continue;
-    const auto keeps = [&](const Slot* inputs, std::size_t first, std::size_t end) {
-      return std::all_of(tests.begin(), tests.end(), [&](const Test& test) {
-        return test.input() < first || test.input() >= end || test.holds(inputs);
-      });
-    };
-    browse(*best.perfect(), choice, {keeps}, budget, [&](const Slot* inputs, const Verdict& verdict) {
+    const std::optional<Browsing> browsing = browsingFor(choice, conditions);
+    if (!browsing) continue;
+    browse(*best.perfect(), choice, *browsing, budget, [&](const Slot* inputs, const Verdict& verdict) {
       strategy.hasMoreAdvice = strategy.advice.size() == mostAdvice;
       if (!strategy.hasMoreAdvice)
         strategy.advice.push_back(adviceOf(choice, inputs, verdict, best.perfect()->solution().sign));

@@ -19,6 +19,10 @@ void checkConditions(const ir::Rules& rules, std::string_view conditions);
 void adviseAt(const solve::BestPlay& best, std::string_view conditions, const Budget& budget,
               Strategy& strategy, std::vector<Diagnostic>& notes);
 
+/// Of the positions in which the conditions hold. A choice whose pick follows no few variables has none.
+std::vector<StrategyMap> mapsOf(const solve::BestPlay& best, std::string_view conditions,
+                                const Budget& budget);
+
 /// Every position with more than one option, as CSV. Throws `Error` if there are too many.
 void writeTable(const solve::BestPlay& best, const Budget& budget,
                 const std::function<void(std::string_view)>& write);

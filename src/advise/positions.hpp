@@ -45,6 +45,11 @@ struct Browsing {
   std::size_t stride = 1;  ///< Takes only one in so many positions of the whole play's board.
 };
 
+/// Keeps the positions in which `--at`'s conditions hold. Nothing if they name a variable that the choice
+/// lacks.
+std::optional<Browsing> browsingWhere(const ir::Rules& rules, const Choice& choice,
+                                      std::string_view conditions);
+
 /// Visits a choice's positions until the visitor returns false.
 void browse(const Perfect& perfect, const Choice& choice, const Browsing& browsing, const Budget& budget,
             const std::function<bool(const Slot* inputs, const Verdict& verdict)>& visit);

@@ -13,10 +13,11 @@ constexpr std::uint64_t mostRows = 15'000'000;
 constexpr std::size_t bytesInAPiece = 1 << 20;
 
 void addCell(std::string& out, std::string_view text, bool isText = true) {
-  // A spreadsheet would run text that starts like a formula.
-  const bool isRisky =
-      isText && !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
-  if (!isRisky && text.find_first_of(",\"\n\r") == std::string_view::npos) {
+  // A spreadsheet would run text that starts like a formula, even after spaces, and some split at semicolons.
+  const std::size_t first = text.find_first_not_of(" \n");
+  const bool isRisky = isText && first != std::string_view::npos &&
+                       std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  if (!isRisky && text.find_first_of(",;\t\"\n\r") == std::string_view::npos) {
     out += text;
   } else {
     out += isRisky ? "\"'" : "\"";
@@ -27,7 +28,8 @@ void addCell(std::string& out, std::string_view text, bool isText = true) {
 }
 
 void addValue(std::string& out, const ir::Type& type, const Slot* slots) {
-  addCell(out, ir::describe(type, slots).toString(), type.form == ir::Type::Form::Text);
+  const Value value = ir::describe(type, slots);
+  addCell(out, value.toString(), !value.isNumber());
 }
 
 // Its type is lost, so this is only enough to tell rows apart.
@@ -85,7 +87,7 @@ void writeTable(const solve::BestPlay& best, const Budget& budget,
         std::string rest;
         for (const std::size_t input : choice.unnamed)
           rest.append(rest.empty() ? "" : " ").append(rawText(choice.kinds[input], inputs[input]));
-        addCell(out, rest, false);
+        addCell(out, rest, choice.unnamed.size() > 1);
       }
       if (optionsVary) addValue(out, list, inputs);
       addValue(out, item, options.item(verdict.pick));

@@ -10,6 +10,7 @@
 #include "study/labels.hpp"
 #include "study/measure_parser.hpp"
 #include "study/study.hpp"
+#include "syntax/characters.hpp"
 
 namespace oddsworth {
 namespace {
@@ -33,15 +34,15 @@ Model::Model(const Source& source, const FileReader& readFile) {
   digest.add(version());
   digest.add(std::to_string(static_cast<int>(source.dialect)));
   digest.add(source.text);
-  Origin origin{{{source.name, source.text}}};
   api::Bundle bundle{source};
+  Origin origin{{{source.name, syntax::decode(source.text)}}};
   const auto readAndDigest = [&](const std::string& from, const std::string& path) {
     std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
     if (!found) return found;
     digest.add(found->text);
     bundle.files.push_back({from, path, *found});
     if (path.ends_with(".odds")) {
-      addOnce(origin.rules, {found->name, found->text});
+      addOnce(origin.rules, {found->name, syntax::decode(found->text)});
     } else {
       addOnce(origin.data, found->name);
     }

@@ -1,15 +1,29 @@
 #include "oddsworth/render.hpp"
 
+#include "oddsworth/oddsworth.hpp"
+#include "publish/publish.hpp"
 #include "report/balance.hpp"
 #include "report/report.hpp"
 
 namespace oddsworth {
 namespace {
 
+bool hasPictures(const Style& style) { return style.format == Format::Svg || style.format == Format::Html; }
+
+template <class Answer>
+std::string published(const Answer& answer, const Style& style) {
+  publish::Document document = publish::documentOf(answer, style);
+  document.version = version();
+  return style.format == Format::Svg ? publish::svg(document) : publish::html(document, style);
+}
+
 template <class Answer>
 std::string renderBalance(const Answer& answer, const Style& style) {
+  if (hasPictures(style)) return published(answer, style);
   if (style.format == Format::Json) return report::json(answer, style);
-  return style.format == Format::Csv ? report::csv(answer) : report::page(answer, style);
+  if (style.format == Format::Csv) return report::csv(answer);
+  const report::Page page = report::page(answer);
+  return style.format == Format::Markdown ? report::markdown(page) : report::text(page, style);
 }
 
 }  // namespace
@@ -27,7 +41,7 @@ std::string render(const Report& report, const Style& style) {
     case Format::Csv: return report::csv(report, style);
     case Format::Markdown: return report::markdown(report, style);
     case Format::Svg:
-    case Format::Html:
+    case Format::Html: return published(report, style);
     case Format::Text: break;
   }
   return report::text(report, style);
@@ -39,7 +53,7 @@ std::string render(const Error& error, const Style& style) {
 }
 
 std::string render(const std::vector<Example>& listed, const Style& style) {
-  return report::catalogue(listed, style);
+  return hasPictures(style) ? published(listed, style) : report::catalogue(listed, style);
 }
 
 std::string renderNotes(const std::vector<Diagnostic>& notes, const Style& style) {

@@ -8,14 +8,14 @@
 
 #include "oddsworth/balance.hpp"
 #include "report/json_writer.hpp"
+#include "report/page.hpp"
 
 namespace oddsworth::report {
 
-/// Text or Markdown, as the style says.
-std::string page(const Tuning& tuning, const Style& style);
-std::string page(const Weights& weights, const Style& style);
-std::string page(const Comparison& comparison, const Style& style);
-std::string page(const Review& review, const Style& style);
+Page page(const Tuning& tuning);
+Page page(const Weights& weights);
+Page page(const Comparison& comparison);
+Page page(const Review& review);
 
 /// A report, with more fields beside its results.
 std::string json(const Report& report, const Style& style, const std::function<void(JsonWriter&)>& additions);
@@ -28,6 +28,11 @@ std::string csv(const Tuning& tuning);
 std::string csv(const Weights& weights);
 std::string csv(const Comparison& comparison);
 std::string csv(const Review& review);
+
+/// Whether an `expect` line "holds".
+std::string standingOf(const Verdict& verdict);
+/// "+1 ac" or "armor = Plate".
+std::string stepOf(const Weights::Weight& weight);
 
 /// "dead-knob".
 std::string_view nameOf(Finding::Kind kind);

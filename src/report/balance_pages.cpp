@@ -47,6 +47,13 @@ std::string changeOf(const Estimate& change) {
   return wordsForChange(change) + (change.isChance ? " points" : "");
 }
 
+}  // namespace
+
+std::string standingOf(const Verdict& verdict) {
+  if (verdict.kind == Verdict::Kind::Met) return "holds";
+  return verdict.kind == Verdict::Kind::Missed ? "FAILS" : "too close to call";
+}
+
 std::string stepOf(const Weights::Weight& weight) {
   if (!weight.from.isNumber() || weight.from.kind() == Value::Kind::Bool) {
     return fmt::format("{} = {}", weight.knob, weight.to.toString());
@@ -54,10 +61,8 @@ std::string stepOf(const Weights::Weight& weight) {
   return fmt::format("+{:.10g} {}", weight.to.number() - weight.from.number(), weight.knob);
 }
 
-}  // namespace
-
-std::string page(const Tuning& tuning, const Style& style) {
-  Page page(style);
+Page page(const Tuning& tuning) {
+  Page page;
   const Result& result = tuning.report.results[0];
   std::vector<std::string> varied;
   std::vector<Page::Column> columns;
@@ -100,11 +105,11 @@ std::string page(const Tuning& tuning, const Style& style) {
     how += ", each worked out exactly.";
   }
   page.paragraph(how, Ink::Faint);
-  return page.take();
+  return page;
 }
 
-std::string page(const Weights& weights, const Style& style) {
-  Page page(style);
+Page page(const Weights& weights) {
+  Page page;
   page.paragraph(
       fmt::format("`{}` is {} as the knobs are set.", weights.measure.text, wordsFor(weights.start)),
       Ink::Bold);
@@ -132,11 +137,11 @@ std::string page(const Weights& weights, const Style& style) {
                  : plays == 0 ? fmt::format("Some steps were simulated; {}", intervals)
                               : fmt::format("Simulated {} a setting; {}", counted(plays, "play"), intervals),
                  Ink::Faint);
-  return page.take();
+  return page;
 }
 
-std::string page(const Comparison& comparison, const Style& style) {
-  Page page(style);
+Page page(const Comparison& comparison) {
+  Page page;
   std::vector<Page::Column> columns{
       {"measure"}, {comparison.names[0], true}, {comparison.names[1], true}, {"change", true}, {"verdict"}};
   bool anyExact = false;
@@ -156,11 +161,11 @@ std::string page(const Comparison& comparison, const Style& style) {
                             : fmt::format("Simulated {} a side; {}{}", counted(plays, "play"), intervals,
                                           anyExact ? " The other figures are exact." : ""),
                  Ink::Faint);
-  return page.take();
+  return page;
 }
 
-std::string page(const Review& review, const Style& style) {
-  Page page(style);
+Page page(const Review& review) {
+  Page page;
   const Result& result = review.report.results[0];
   page.settings(settingsOf(result));
   std::vector<Page::Column> columns{{"expect"}, {"should be"}, {"is", true}, {"verdict"}};
@@ -169,9 +174,7 @@ std::string page(const Review& review, const Style& style) {
     columns[0].cells.push_back(verdict.target.measure.text);
     columns[1].cells.push_back(wordsFor(verdict.target));
     columns[2].cells.push_back(cellOf(verdict.found));
-    columns[3].cells.emplace_back(verdict.kind == Verdict::Kind::Met      ? "holds"
-                                  : verdict.kind == Verdict::Kind::Missed ? "FAILS"
-                                                                          : "too close to call");
+    columns[3].cells.push_back(standingOf(verdict));
   }
   page.table(std::move(columns));
   for (const Finding& finding : review.findings) {
@@ -190,7 +193,7 @@ std::string page(const Review& review, const Style& style) {
   }
   page.paragraph(summary + (isSampled ? fmt::format(". Some figures are simulated; {}", intervals) : "."),
                  Ink::Faint);
-  return page.take();
+  return page;
 }
 
 }  // namespace oddsworth::report

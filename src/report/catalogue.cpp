@@ -4,6 +4,7 @@
 #include "report/letters.hpp"
 #include "report/report.hpp"
 #include "report/sheet.hpp"
+#include "report/tables.hpp"
 
 namespace oddsworth::report {
 namespace {
@@ -46,11 +47,9 @@ std::string asCsv(const std::vector<Example>& examples) {
 }
 
 std::string asMarkdown(const std::vector<Example>& examples) {
-  std::string out = "| name | summary |\n|---|---|\n";
-  for (const Example& example : examples) {
-    out += "| " + markdownEscaped(example.name) + " | " + markdownEscaped(example.summary) + " |\n";
-  }
-  return out;
+  Page page;
+  addExamples(page, examples);
+  return markdown(page);
 }
 
 }  // namespace

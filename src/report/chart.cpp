@@ -29,15 +29,6 @@ struct Group {
   std::string name;  ///< Of a round range, which may reach past its pieces.
 };
 
-/// The least of 1, 2, 5, 10, 20 and so on, at any power of ten, that is not below `least`.
-double roundWidth(double least) {
-  const double power = std::pow(10.0, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= least) return factor * power;
-  }
-  return 10 * power;
-}
-
 std::string edge(double value) { return fmt::format("{:.10g}", value + 0.0); }
 
 class Charter {

@@ -121,6 +121,16 @@ double meanOf(const Output& output) {
   return bothSigns && std::abs(mean) < 1e-11 * output.sd.value_or(0) ? 0 : mean;
 }
 
+double roundWidth(double least) {
+  const double power = std::pow(10.0, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+std::string withoutInterval(const std::string& figure) { return figure.substr(0, figure.find(" ±")); }
+
 void alignFigures(std::vector<std::string>& figures) {
   const auto lead = [](const std::string& text) {
     return widthOf(std::string_view(text).substr(0, text.find_first_of(".%/ e")));

@@ -30,6 +30,12 @@ std::string percentage(double p);
 /// The output's mean, with what rounding left of a true 0 taken away.
 double meanOf(const Output& output);
 
+/// The least of 1, 2, 5, 10, 20 and so on, at any power of ten, that is not below `least`.
+double roundWidth(double least);
+
+/// "61.2%" from "61.2% ±0.1".
+std::string withoutInterval(const std::string& figure);
+
 /// Pads figures to one width, with their decimal points in line.
 void alignFigures(std::vector<std::string>& figures);
 

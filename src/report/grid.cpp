@@ -36,13 +36,19 @@ void mergeInOrder(std::vector<T>& all, const std::vector<T>& some) {
 
 Cell chanceCell(const study::Chance& chance) {
   return {chance.fraction.empty() ? percentage(chance) : chance.fraction,
-          Reading{chance.p, chance.error, chance.fraction}};
+          Reading{chance.p, chance.error, chance.fraction}, true};
 }
 
-Cell shareCell(double p) { return {percentage(p), Reading{p}}; }
+Cell shareCell(double p) { return {percentage(p), Reading{p}, true}; }
+
+Cell totalCell(const Result& result) {
+  Cell cell = goalCell(result);
+  cell.isChance = result.goal && result.goal->isChance;
+  return cell;
+}
 
 Cell measureCell(const Measure& measure, const Result& result) {
-  if (measure.kind == Kind::Goal) return goalCell(result);
+  if (measure.kind == Kind::Goal) return totalCell(result);
   const std::optional<Reading> reading = read(measure, result);
   if (!reading) return {};
   const Output* output = study::findOutput(result, measure.label);
@@ -63,7 +69,7 @@ class GridMaker {
     grid_.rows = report_.results.size();
     for (const std::string& knob : report_.swept) addKnob(knob);
     for (const Measure& measure : style_.measures) addMeasure(measure.text, "", measure);
-    if (style_.measures.empty() && grid_.rows > 0 && report_.results[0].goal) add("goal", "", goalCell);
+    if (style_.measures.empty() && grid_.rows > 0 && report_.results[0].goal) add("goal", "", totalCell);
     std::vector<std::string> labels;
     for (const Result& result : report_.results) {
       std::vector<std::string> own;
@@ -71,7 +77,9 @@ class GridMaker {
       mergeInOrder(labels, own);
     }
     for (const std::string& label : labels) {
+      const std::size_t first = grid_.columns.size();
       if (style_.measures.empty()) addOutput(label);
+      for (std::size_t i = first; i < grid_.columns.size(); ++i) grid_.columns[i].label = label;
     }
     addUnfinished();
     return std::move(grid_);
@@ -95,6 +103,7 @@ class GridMaker {
   void addMeasure(std::string group, std::string name, const Measure& measure) {
     add(std::move(group), std::move(name),
         [&](const Result& result) { return measureCell(measure, result); });
+    if (measure.kind != Kind::Goal) grid_.columns.back().label = measure.label;
   }
 
   void addOutput(const std::string& label) {
@@ -194,6 +203,37 @@ class GridMaker {
 };
 
 }  // namespace
+
+Extent::Extent(const Column& column) {
+  for (const Cell& cell : column.cells) {
+    if (!cell.reading || !std::isfinite(cell.reading->value)) continue;
+    if (least == nullptr || cell.reading->value < least->reading->value) least = &cell;
+    if (greatest == nullptr || cell.reading->value > greatest->reading->value) greatest = &cell;
+  }
+}
+
+bool Extent::isFlat() const {
+  if (least == nullptr || least->text == greatest->text) return true;
+  return greatest->reading->value - least->reading->value <=
+         3 * (greatest->reading->error + least->reading->error);
+}
+
+double Extent::placeOf(const Cell& cell) const {
+  if (isFlat() || !std::isfinite(cell.reading->value)) return 0;
+  return (cell.reading->value / 2 - least->reading->value / 2) /
+         (greatest->reading->value / 2 - least->reading->value / 2);
+}
+
+std::string widestInterval(const Column& column) {
+  const Cell* widest = nullptr;
+  for (const Cell& cell : column.cells) {
+    if (cell.text.find(" ±") == std::string::npos || !cell.reading) continue;
+    if (widest == nullptr || cell.reading->error > widest->reading->error) widest = &cell;
+  }
+  if (widest == nullptr) return "";
+  return widest->text.substr(widest->text.find("±")) +
+         (widest->text.find('%') != std::string::npos ? " in 100" : "");
+}
 
 bool isTable(const Report& report, const Style& style) {
   return !report.swept.empty() || !style.measures.empty();

@@ -3,76 +3,36 @@
 #include <algorithm>
 
 #include "report/figures.hpp"
-#include "report/remarks.hpp"
-#include "report/report.hpp"
 
 namespace oddsworth::report {
+namespace {
 
-void Page::gap() {
-  if (!out_.empty()) out_ += '\n';
-}
-
-void Page::writeWrapped(const std::string& text, std::optional<Ink> ink, int indent) {
-  for (const std::string& line : wrapped(printable(text), style_.width - indent)) {
-    out_.append(spaces(indent)).append(ink ? pen_(*ink, line) : line) += '\n';
+void writeWrapped(std::string& out, const std::string& text, std::optional<Ink> ink, int indent,
+                  const Style& style) {
+  for (const std::string& line : wrapped(printable(text), style.width - indent)) {
+    out.append(spaces(indent)).append(ink ? Pen{style.colour}(*ink, line) : line) += '\n';
   }
 }
 
-void Page::paragraph(const std::string& text, std::optional<Ink> ink) {
-  if (text.empty()) return;
-  gap();
-  if (!isMarkdown()) return writeWrapped(text, ink, 0);
-  const std::string mark = ink == Ink::Bold ? "**" : "";
-  out_ += mark + markdownEscaped(text) + mark + "\n";
-}
-
-void Page::settings(const std::vector<std::string>& each) {
-  if (isMarkdown() || each.empty()) return paragraph(joined(each, ", "));
-  gap();
+void writeSettings(std::string& out, const std::vector<std::string>& each, const Style& style) {
+  const Pen pen{style.colour};
   std::string line;
   for (const std::string& setting : each) {
     const std::string shown = printable(setting) + (&setting == &each.back() ? "" : ",");
-    if (!line.empty() && widthOf(line) + 1 + widthOf(shown) > style_.width) {
-      out_ += pen_(Ink::Faint, line) + "\n";
+    if (!line.empty() && widthOf(line) + 1 + widthOf(shown) > style.width) {
+      out += pen(Ink::Faint, line) + "\n";
       line.clear();
     }
     line.append(line.empty() ? "" : " ").append(shown);
   }
-  out_ += pen_(Ink::Faint, line) + "\n";
+  out += pen(Ink::Faint, line) + "\n";
 }
 
-void Page::item(const std::string& heading, Ink ink, const std::string& text) {
-  gap();
-  if (isMarkdown()) {
-    out_ += "- **" + markdownEscaped(heading) + "**: " + markdownEscaped(text) + "\n";
-    return;
-  }
-  writeWrapped(heading, ink, 0);
-  writeWrapped(text, std::nullopt, 2);
-}
-
-void Page::writeMarkdown(const std::vector<Column>& columns) {
-  for (const Column& column : columns) out_ += "| " + markdownEscaped(column.heading) + " ";
-  out_ += "|\n";
-  for (const Column& column : columns) out_ += column.holdsFigures ? "|--:" : "|---";
-  out_ += "|\n";
-  for (std::size_t row = 0; row < columns[0].cells.size(); ++row) {
-    for (const Column& column : columns) out_ += "| " + markdownEscaped(column.cells[row]) + " ";
-    out_ += "|\n";
-  }
-}
-
-void Page::table(std::vector<Column> columns) {
-  std::erase_if(columns, [](const Column& column) {
-    return std::all_of(column.cells.begin(), column.cells.end(),
-                       [](const auto& cell) { return cell.empty(); });
-  });
-  if (columns.empty()) return;
-  gap();
-  if (isMarkdown()) return writeMarkdown(columns);
+void writeColumns(std::string& out, std::vector<Page::Column> columns, const Style& style) {
+  const Pen pen{style.colour};
   std::vector<std::string> lines(columns[0].cells.size() + 2);
-  const int widest = std::max(16, style_.width / 2);
-  for (Column& column : columns) {
+  const int widest = std::max(16, style.width / 2);
+  for (Page::Column& column : columns) {
     for (std::string& cell : column.cells) cell = clipped(printable(cell), widest);
     if (column.holdsFigures) alignFigures(column.cells);
     const std::string heading = clipped(printable(column.heading), widest);
@@ -87,8 +47,68 @@ void Page::table(std::vector<Column> columns) {
   }
   for (std::size_t i = 0; i < lines.size(); ++i) {
     lines[i].erase(lines[i].find_last_not_of(' ') + 1);
-    out_.append(i < 2 ? pen_(i == 0 ? Ink::Bold : Ink::Faint, lines[i]) : lines[i]) += '\n';
+    out.append(i < 2 ? pen(i == 0 ? Ink::Bold : Ink::Faint, lines[i]) : lines[i]) += '\n';
   }
+}
+
+}  // namespace
+
+void Page::heading(std::string text) {
+  blocks_.push_back({Block::Kind::Heading, std::move(text), Ink::Bold});
+}
+
+void Page::paragraph(std::string text, std::optional<Ink> ink) {
+  if (!text.empty()) blocks_.push_back({Block::Kind::Paragraph, std::move(text), ink});
+}
+
+void Page::settings(std::vector<std::string> each) {
+  if (!each.empty()) blocks_.push_back({.kind = Block::Kind::Settings, .parts = std::move(each)});
+}
+
+void Page::item(std::string heading, Ink ink, std::string text) {
+  blocks_.push_back({Block::Kind::Item, std::move(heading), ink, {std::move(text)}});
+}
+
+void Page::points(std::vector<std::string> each) {
+  if (!each.empty()) blocks_.push_back({.kind = Block::Kind::Points, .parts = std::move(each)});
+}
+
+void Page::table(std::vector<Column> columns) {
+  std::erase_if(columns, [](const Column& column) {
+    return std::all_of(column.cells.begin(), column.cells.end(),
+                       [](const auto& cell) { return cell.empty(); });
+  });
+  if (!columns.empty()) blocks_.push_back({.kind = Block::Kind::Table, .columns = std::move(columns)});
+}
+
+std::string text(const Page& page, const Style& style) {
+  std::string out;
+  for (const Page::Block& block : page.blocks()) {
+    if (!out.empty()) out += '\n';
+    if (block.kind == Page::Block::Kind::Table) {
+      writeColumns(out, block.columns, style);
+    } else if (block.kind == Page::Block::Kind::Settings) {
+      writeSettings(out, block.parts, style);
+    } else {
+      writeWrapped(out, block.text, block.ink, 0, style);
+      for (const std::string& part : block.parts) writeWrapped(out, part, std::nullopt, 2, style);
+    }
+  }
+  return out;
+}
+
+std::vector<std::string_view> splitAtCode(std::string_view sentence) {
+  std::vector<std::string_view> parts;
+  std::string_view rest = sentence;
+  for (std::size_t tick = 0; (tick = rest.find('`')) != std::string_view::npos;
+       rest.remove_prefix(tick + 1)) {
+    // Markdown would read a tick that touches another, or ends a web address, in some other way.
+    const bool opens = parts.size() % 2 == 0;
+    if (tick == 0 ? !parts.empty() : opens && rest[tick - 1] != ' ') return {sentence};
+    parts.push_back(rest.substr(0, tick));
+  }
+  parts.push_back(rest);
+  return parts.size() % 2 == 1 ? parts : std::vector{sentence};
 }
 
 }  // namespace oddsworth::report

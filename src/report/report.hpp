@@ -17,9 +17,6 @@ std::string markdown(const Report& report, const Style& style);
 std::string json(const Error& error);
 std::string catalogue(const std::vector<Example>& examples, const Style& style);
 
-/// Printable, and with no letter that Markdown would take for markup.
-std::string markdownEscaped(std::string_view text);
-
 enum class Severity { Error, Note };
 std::string text(const std::vector<Diagnostic>& diagnostics, Severity severity, const Style& style);
 

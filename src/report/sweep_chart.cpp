@@ -20,36 +20,6 @@ constexpr std::size_t widestBar = 4;
 constexpr std::size_t mostMaps = 3;
 constexpr std::size_t mostAcross = 60;
 
-/// The cells of a column that hold its least and greatest figures.
-struct Extent {
-  const Cell* least = nullptr;
-  const Cell* greatest = nullptr;
-
-  explicit Extent(const Column& column) {
-    for (const Cell& cell : column.cells) {
-      if (!cell.reading || !std::isfinite(cell.reading->value)) continue;
-      if (least == nullptr || cell.reading->value < least->reading->value) least = &cell;
-      if (greatest == nullptr || cell.reading->value > greatest->reading->value) greatest = &cell;
-    }
-  }
-
-  /// Stretching rounding or luck to the full height would draw a shape that is not there.
-  bool isFlat() const {
-    if (least == nullptr || least->text == greatest->text) return true;
-    return greatest->reading->value - least->reading->value <=
-           3 * (greatest->reading->error + least->reading->error);
-  }
-
-  /// From 0 to 1.
-  double placeOf(const Cell& cell) const {
-    if (isFlat() || !std::isfinite(cell.reading->value)) return 0;
-    return (cell.reading->value / 2 - least->reading->value / 2) /
-           (greatest->reading->value / 2 - least->reading->value / 2);
-  }
-};
-
-std::string withoutInterval(const std::string& figure) { return figure.substr(0, figure.find(" ±")); }
-
 std::string nameOf(const Value& value, int width) { return clipped(printable(value.toString()), width); }
 
 void writeLine(std::string& out, const std::string& line) {
@@ -211,19 +181,6 @@ class HeatMap {
   int cell_ = 0;
 };
 
-/// A map has no room for an interval in each cell.
-std::string widestInterval(const Column& column) {
-  const Cell* widest = nullptr;
-  for (const Cell& cell : column.cells) {
-    if (cell.text.find(" ±") == std::string::npos || !cell.reading) continue;
-    if (widest == nullptr || cell.reading->error > widest->reading->error) widest = &cell;
-  }
-  if (widest == nullptr) return "";
-  return fmt::format("The widest interval of `{}` is {}{}; `--all-rows` shows each.", column.title(),
-                     widest->text.substr(widest->text.find("±")),
-                     widest->text.find('%') != std::string::npos ? " in 100" : "");
-}
-
 }  // namespace
 
 std::string pictured(Grid& grid, const Style& style) {
@@ -237,8 +194,10 @@ std::string pictured(Grid& grid, const Style& style) {
   std::string out;
   for (const Column& column : grid.columns) {
     out.append(out.empty() ? "" : "\n").append(HeatMap(grid, column, width, style).write());
-    if (std::string remark = widestInterval(column); !remark.empty())
-      grid.remarks.push_back(std::move(remark));
+    if (const std::string widest = widestInterval(column); !widest.empty()) {
+      grid.remarks.push_back(
+          fmt::format("The widest interval of `{}` is {}; `--all-rows` shows each.", column.title(), widest));
+    }
   }
   return out;
 }

@@ -50,6 +50,7 @@ std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOp
   strategy.leavesOutTotal = best.perfect()->game().outline.early.beforeChoices;
   if (!wanted.at.empty()) advise::adviseAt(best, wanted.at, budget, strategy, answer.notes);
   if (wanted.writeTable) advise::writeTable(best, budget, wanted.writeTable);
+  if (wanted.maps) strategy.maps = advise::mapsOf(best, wanted.at, budget);
   if (wanted.facts) strategy.facts = advise::factsOf(best, budget);
   if (wanted.summary) advise::summarise(best, options, budget, strategy);
   return strategy;

@@ -72,6 +72,9 @@ class Transcripts(ProgramTest):
     def test_balance(self) -> None:
         self.check(ROOT / "docs" / "balance.md")
 
+    def test_reports(self) -> None:
+        self.check(ROOT / "docs" / "reports.md")
+
     def test_exact(self) -> None:
         self.check(ROOT / "docs" / "exact.md")
 

@@ -1,0 +1,1 @@
+oddsworth_stage(publish report draw)

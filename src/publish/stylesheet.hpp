@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace oddsworth::publish {
+
+/// The look of a page: light, dark, narrow and printed.
+std::string stylesheet();
+
+}  // namespace oddsworth::publish
