@@ -147,7 +147,9 @@ Plot plotOf(const std::vector<Shown>& shown, const Slicing& slicing, View view, 
       continue;
     }
     for (Slicing::Slice& slice : sliced.slices) {
-      if (isRunning(view)) slice.chance = chanceAt(each, view, Value::ofReal(slice.middle));
+      // From the slice's edge, as rounding may leave its middle on either side of the value that it holds.
+      const double edge = slice.middle + (view == View::AtLeast ? -0.5 : 0.5) * slicing.width();
+      if (isRunning(view)) slice.chance = chanceAt(each, view, Value::ofReal(edge));
       if (slice.chance.found || !isAlone) series.points.push_back(pointOf(lead, slice));
     }
     plot.series.push_back(std::move(series));

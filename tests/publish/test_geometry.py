@@ -39,6 +39,8 @@ class Distributions(PictureTest):
         at_most = [(x, sum(p for y, p in each if y <= x)) for x, _ in each]
         self.assert_near(self.chart("3d6", "--view", "at-least").columns(), at_least)
         self.assert_near(self.chart("3d6", "--view", "at-most").columns(), at_most)
+        sevenths = self.chart("3d6 / 7.0", "--view", "at-least").columns()
+        self.assert_near(sevenths, [(x / 7, p) for x, p in at_least])
 
     def test_the_mean_is_marked(self) -> None:
         chart = self.chart("4d6kh3")
