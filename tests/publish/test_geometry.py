@@ -6,7 +6,7 @@ from collections import Counter
 from statistics import NormalDist
 
 from cli.program import chance_of, outputs_of
-from publish.pictures import PictureTest, at, parts, shapes, words
+from publish.pictures import SVG, PictureTest, at, parts, shapes, words
 
 HIT = """
 knob ac = 12 in 8..18
@@ -194,10 +194,11 @@ class Questions(PictureTest):
         for title, chart in maps.items():
             by = "2" if "player 2" in title else "1"
             held, value = title.split()[-3], title.split()[-1]
-            named = {axis: words(parts(chart.group, axis)[0]) for axis in ("across", "down")}
-            for across, total in itertools.product(named["across"], named["down"]):
-                banked = (value, across) if held == "banked[1]" else (across, value)
-                pick = picks.get((by, *banked, total))
-                self.assertEqual(chart.fill_at(across, total), chart.key().get(pick), (title, across, total))
+            upright, level = (text.text for text in chart.group.findall(f"{SVG}text"))
+            named = [words(parts(chart.group, axis)[0]) for axis in ("across", "down")]
+            for across, down in itertools.product(*named):
+                position = {held: value, level: across, upright: down}
+                pick = picks.get((by, position["banked[1]"], position["banked[2]"], position["total"]))
+                self.assertEqual(chart.fill_at(across, down), chart.key().get(pick), (title, position))
                 met.add(pick)
         self.assertEqual(met, {"true", "false", None})
