@@ -53,6 +53,11 @@ function complete(context: CompletionContext, names: readonly Name[]): Completio
   const isUnwanted = /\d$|\b(let|var|knob|fn|for|enum|struct) $/.test(before) || /^[dD](\d.*)?$/.test(word?.text ?? "");
   if (isProse(context.state, context.pos, -1) || (!context.explicit && (isUnwanted || !(word || isMember))))
     return null;
+  // Enter after a finished word must start a new line, and not pick a longer word.
+  const words = context.state.doc.toString().match(new RegExp(NAME, "gu")) ?? [];
+  const declared = words.filter((_, at) => /^(let|var|knob|for)$/.test(words[at - 1] ?? ""));
+  const isFinished = [...declared, ...names.map(({ name }) => name)].includes(word?.text ?? "");
+  if (!context.explicit && (isFinished || (word?.text.length === 1 && !isMember))) return null;
   const fits = ({ kind }: Name): boolean =>
     /\buse $/.test(before)
       ? kind === "module"

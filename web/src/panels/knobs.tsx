@@ -83,7 +83,7 @@ export function KnobRow(props: Props): VNode {
   return (
     <div class="knob">
       <span class="name" title={knob.comment || knob.name}>
-        {knob.name}
+        {knob.name.split(/(?<=_)/).map((part) => [part, <wbr />])}
       </span>
       <span class="control">
         <Control {...props} />

@@ -1,35 +1,14 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { colour, Key } from "../charts/chart";
 import { Outputs } from "../charts/outputs";
 import type { Explanation, Result, RunDocument } from "../engine/protocol";
-import { chanceOf, type Series, seriesOf } from "../figures/outputs";
-import { counted, estimateText, percentage } from "../figures/words";
-import { Badge, badgeFor, Card, Figure, Prose, Remark, Tile } from "../ui/controls";
-import { arenaOf, parseFight } from "../work/fight";
+import { seriesOf } from "../figures/outputs";
+import { counted, estimateText } from "../figures/words";
+import { Badge, Card, Prose, Remark, Tile } from "../ui/controls";
+import { arenaOf } from "../work/fight";
+import { battleOf, BattleReport } from "./battle";
 import { Footnote, LookBar, lookOf } from "./forms";
 import { type Bench, settingWords, type Topic } from "./topic";
-
-/** What a game master wants first: the battle kit's `... wins` outputs. */
-function Winners({ sides }: { sides: Series[] }): VNode {
-  return (
-    <Card title="Who wins?" aside={badgeFor(sides)}>
-      <div class="tiles">
-        {sides.map((side, index) => (
-          <div class="tile">
-            <Key index={index} name={side.label} />
-            <Figure text={percentage(chanceOf(side, true))} />
-          </div>
-        ))}
-      </div>
-      <div class="split" aria-hidden="true">
-        {sides.map((side, index) => (
-          <i style={{ width: `${100 * chanceOf(side, true).p}%`, background: colour(index) }} />
-        ))}
-      </div>
-    </Card>
-  );
-}
 
 function Account({ explanation }: { explanation: Explanation }): VNode {
   const { labels, method, states, techniques, costs, advice } = explanation;
@@ -55,21 +34,14 @@ function Account({ explanation }: { explanation: Explanation }): VNode {
 
 export function ResultOutputs({ bench, result }: { bench: Bench; result: Result }): VNode {
   const fight = arenaOf(bench.outline)?.knob.name;
-  const [sides, others, leftOut] = useMemo(() => {
-    const all = seriesOf(result);
-    // In the roster's order, so that each side has the colour that it was picked in.
-    const roster = fight === undefined ? [] : parseFight(String(result.knobs[fight]), []).sides;
-    const labels = roster.map(({ title }, at) => `${title || `side ${at + 1}`} wins`);
-    const found = labels.flatMap((label) => all.find((series) => series.label === label) ?? []);
-    const winners = found.length === labels.length ? found : [];
-    const remarks = all.filter(({ label }) => fight !== undefined && label.startsWith("not modelled "));
-    return [winners, all.filter((series) => !winners.includes(series) && !remarks.includes(series)), remarks];
+  const [battle, rest] = useMemo(() => {
+    const found = fight === undefined ? undefined : battleOf(seriesOf(result), String(result.knobs[fight]));
+    return [found, found?.rest ?? seriesOf(result)];
   }, [result, fight]);
   return (
     <>
-      {sides.length > 0 && <Winners sides={sides} />}
-      {leftOut.length > 0 && <Remark text={`${leftOut.map(({ label }) => label.replace("not", "Not")).join(". ")}.`} />}
-      <Outputs all={others} look={lookOf(bench)} />
+      {battle && <BattleReport battle={battle} look={lookOf(bench)} />}
+      <Outputs all={rest} look={lookOf(bench)} />
       <Footnote results={[result]} />
     </>
   );

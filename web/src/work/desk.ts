@@ -51,7 +51,9 @@ export class Desk {
   /** With `isLooking`, the change is only in what is shown, which is no reason to start saving an example. */
   change(parts: Partial<Model>, isLooking = false): void {
     this.model = { ...this.model, ...parts };
-    if (this.saved || !isLooking) this.timer ??= window.setTimeout(() => this.flush(), SAVE_AFTER_MS);
+    if (this.saved) this.timer ??= window.setTimeout(() => this.flush(), SAVE_AFTER_MS);
+    // The first save cannot wait, since until then a reload would open the link again.
+    else if (!isLooking) this.save();
     this.onChange();
   }
 

@@ -33,10 +33,10 @@ test("a game master picks a fight from a sheet without touching the rules", asyn
     await studio.shows(roster);
     return Number(/side 2 wins <?([\d.]+)%/.exec((await studio.results.innerText()).replace(/\s+/g, " "))?.[1]);
   };
-  const alone = await chanceOfRats(/Who wins.*Rat, Giant survives/);
+  const alone = await chanceOfRats(/Who survives.*Rat, Giant [<\d]/);
   await studio.field("Add to side 2").selectOption("Rat, Giant");
   await studio.press("One Rat Giant more");
-  expect(await chanceOfRats(/Rat, Giant 3 survives/)).toBeGreaterThan(alone + 10);
+  expect(await chanceOfRats(/Who survives.*Rat, Giant 3 [<\d]/)).toBeGreaterThan(alone + 10);
   await studio.press("Trace", "tab");
   await studio.shows(/Round 1 .*Knight/);
 });
