@@ -12,6 +12,7 @@
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stopping.hpp"
+#include "cli/studio.hpp"
 #include "cli/sweep_file.hpp"
 #include "cli/terminal.hpp"
 #include "question/answer.hpp"
@@ -170,6 +171,7 @@ Status perform(const Request& request) {
     case Command::Translate: showTranslation(request); break;
     case Command::Examples: showExamples(request); break;
     case Command::New: copyExample(request); break;
+    case Command::Studio: serveStudio(request); break;
     case Command::Run:
     case Command::Sweep:
     case Command::Tune:

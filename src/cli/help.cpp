@@ -36,7 +36,7 @@ std::string helpPage(std::optional<Command> topic, bool colour) {
   if (topic) {
     const CommandWord& word = wordFor(*topic);
     out = fmt::format("{}\n\nUsage: oddsworth {} {} [OPTIONS]\n", word.summary, word.name, word.operand);
-    if (word.operand.starts_with("SOURCE")) out += sourceMeaning;
+    if (word.operand.find("SOURCE") != std::string_view::npos) out += sourceMeaning;
     out += heading("Try") + lessonOf(word);
   } else {
     out = "Oddsworth works out the odds of a game's rules.\n\nUsage: oddsworth [COMMAND] SOURCE [OPTIONS]\n";

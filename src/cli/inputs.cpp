@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <map>
 
 #include "cli/stopping.hpp"
 #include "question/quantities.hpp"
@@ -103,6 +104,19 @@ void checkSwapped(const DataSwap& swap, const std::vector<std::string>& tables) 
          fmt::format("before the `=`, write {}", alternatives(tables)));
 }
 
+/// The first text after each `load(` that is not in a comment.
+std::vector<std::string> tablesNamedIn(std::string_view rules) {
+  std::vector<std::string> paths;
+  for (std::size_t at = 0; at < rules.size(); at = std::min(rules.find('\n', at), rules.size()) + 1) {
+    std::string_view line = rules.substr(at, rules.find('\n', at) - at);
+    line = line.substr(0, line.find('#'));
+    const std::size_t start = line.find('"', line.find("load("));
+    const std::size_t end = start == std::string_view::npos ? start : line.find('"', start + 1);
+    if (end != std::string_view::npos) paths.emplace_back(line.substr(start + 1, end - start - 1));
+  }
+  return paths;
+}
+
 }  // namespace
 
 Example findExample(const std::string& name) {
@@ -118,11 +132,11 @@ bool isFile(const std::string& source) {
   return source != "-" && status && !S_ISDIR(status->st_mode);
 }
 
-Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect) {
-  const Source opened = open(source, dialect);
+FileReader Inputs::readerFor(const std::string& source, const std::vector<DataSwap>& swaps,
+                             std::vector<std::string>& tables) {
   const std::optional<Example> example = isFile(source) ? std::nullopt : exampleCalled(source);
-  std::vector<std::string> tables;
-  const auto readFile = [&](const std::string& from, const std::string& path) -> std::optional<Source> {
+  return [this, example, &swaps, &tables](const std::string& from,
+                                          const std::string& path) -> std::optional<Source> {
     if (path.ends_with(".odds")) return read(from, path);
     if (std::find(tables.begin(), tables.end(), path) == tables.end()) tables.push_back(path);
     for (auto swap = swaps.rbegin(); swap != swaps.rend(); ++swap) {
@@ -138,14 +152,49 @@ Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& sw
     }
     return read(from, path);
   };
+}
+
+Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect) {
+  const Source opened = open(source, dialect);
+  std::vector<std::string> tables;
   try {
-    Model model(opened, readFile);
+    Model model(opened, readerFor(source, swaps, tables));
     for (const DataSwap& swap : swaps) checkSwapped(swap, tables);
     return model;
   } catch (const Error&) {
     if (opened.text == source && dialect == Dialect::Auto) refuseIfMisspelt(source);
     throw;
   }
+}
+
+std::vector<Source> Inputs::gather(const std::string& source, const std::vector<DataSwap>& swaps,
+                                   Dialect dialect) {
+  const Source opened = open(source, dialect);
+  std::vector<Source> files{{isFile(source)          ? fs::path(source).filename().string()
+                             : exampleCalled(source) ? source + ".odds"
+                                                     : "rules.odds",
+                             opened.text}};
+  std::vector<std::string> tables;
+  const FileReader readFile = readerFor(source, swaps, tables);
+  std::map<std::string, fs::path> folders;
+  const auto readAndKeep = [&](const std::string& from, const std::string& path) {
+    std::optional<Source> found = readFile(from, path);
+    const fs::path name = (folders[from] / path).lexically_normal();
+    const auto isIt = [&](const Source& kept) { return kept.name == name.string(); };
+    if (!found || std::any_of(files.begin() + 1, files.end(), isIt)) return found;
+    folders[found->name] = name.parent_path();
+    files.push_back({name.string(), found->text});
+    return found;
+  };
+  try {
+    const Model model(opened, readAndKeep);
+  } catch (const Error&) {
+    if (opened.text == source && dialect == Dialect::Auto) refuseIfMisspelt(source);
+    // The compiler stopped short of some files, which will be wanted once the fault is mended.
+    for (const std::string& path : tablesNamedIn(opened.text)) readAndKeep(opened.name, path);
+  }
+  for (const DataSwap& swap : swaps) checkSwapped(swap, tables);
+  return files;
 }
 
 Source Inputs::open(const std::string& source, Dialect dialect) {

@@ -25,6 +25,8 @@ class Inputs {
  public:
   /// `source` is a file, an example, `-` or the rules themselves, tried in that order. Throws `Error`.
   Model compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect);
+  /// The rules, faults and all, and then each file that they read, named by its path from their folder.
+  std::vector<Source> gather(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect);
   /// Its text alone.
   Source open(const std::string& source, Dialect dialect);
 
@@ -40,6 +42,9 @@ class Inputs {
   };
 
   Source open(const std::string& source);
+  /// It notes in `tables` the path of each that it is asked for.
+  FileReader readerFor(const std::string& source, const std::vector<DataSwap>& swaps,
+                       std::vector<std::string>& tables);
   std::optional<Source> read(const std::string& from, const std::string& path);
   Source readStandardInput();
   void remember(File file);

@@ -142,7 +142,8 @@ class Parser {
     }
     if (operands_.size() > 1) refuseOperands(commandNamed);
     if (!operands_.empty()) request_.source = operands_[0];
-    if (request_.source || request_.command == Command::Examples) return;
+    if (request_.source || request_.command == Command::Examples || request_.command == Command::Studio)
+      return;
     if (request_.command == Command::New)
       refuse("`new` needs the name of an example", "`oddsworth examples` lists them");
     refuse("there are no rules to read",

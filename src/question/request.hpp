@@ -23,6 +23,7 @@ enum class Command {
   Translate,
   Examples,
   New,
+  Studio,
   Help,
   Version
 };
@@ -66,6 +67,8 @@ struct Request {
   std::optional<bool> colour;
   bool allRows = false;
   bool watch = false;
+  std::optional<std::uint16_t> port;
+  bool opensBrowser = true;
 
   std::vector<std::string> words;  ///< All of the above as it was given, without the program's name.
 };

@@ -52,6 +52,8 @@ constexpr auto words = std::to_array<CommandWord>({
      "oddsworth examples # lessons to read and run\n"},
     {"new", Command::New, "NAME", "Copy an example here, to make it your own",
      "oddsworth new fate # writes fate.odds\n"},
+    {"studio", Command::Studio, "[SOURCE]", "Open the workbench in your browser",
+     "oddsworth studio fate # an editor, with sliders and graphs\n"},
     {"help", Command::Help, "[COMMAND]", "Show this page, or the one for a command", ""},
 });
 
@@ -69,9 +71,10 @@ constexpr auto
                 {
                     {"--set", "ac=16", questions, "set a knob",
                      [](Request& r, const Given& given) { r.options.set.push_back(given.setting()); }},
-                    {"--data", "monsters.csv=mine.xlsx", questions, "load your own table in place of another",
+                    {"--data", "monsters.csv=mine.xlsx", questions | bitOf(Command::Studio),
+                     "load your own table in place of another",
                      [](Request& r, const Given& given) { r.data.push_back(readSwap(given.text)); }},
-                    {"--dialect", "anydice", questions | bitOf(Command::Translate),
+                    {"--dialect", "anydice", questions | bitOf(Command::Translate) | bitOf(Command::Studio),
                      "read anydice, roll20, foundry or avrae notation",
                      [](Request& r, const Given& given) {
                        r.dialect =
@@ -135,8 +138,8 @@ constexpr auto
                      [](Request& r, const Given& given) { r.where = given.text; }},
                     {"--plays", "100000", questions, "how many plays to simulate or search",
                      [](Request& r, const Given& given) { r.options.plays = given.count(1, mostPlays); }},
-                    {"--precision",
-                     "0.1%", odds | balance, "simulate until every chance is known this closely",
+                    {"--precision", "0.1%", odds | balance,
+                     "simulate until every chance is known this closely",
                      [](Request& r, const Given& given) { r.options.precision = given.share(); }},
                     {"--seed", "42", questions, "roll a different run of dice",
                      [](Request& r, const Given& given) { r.options.seed = given.count(0, anyCount); }},
@@ -174,6 +177,14 @@ constexpr auto
                      }},
                     {"--watch", "", questions, "answer again whenever the file is saved",
                      [](Request& r, const Given&) { r.watch = true; }},
+                    {"--port", "8080", bitOf(Command::Studio),
+                     "serve the studio on this port; 0 for any that is free",
+                     [](Request& r, const Given& given) {
+                       r.port = static_cast<std::uint16_t>(given.count(0, UINT16_MAX));
+                     }},
+                    {"--no-open", "", bitOf(Command::Studio),
+                     "print the studio's address, and start no browser",
+                     [](Request& r, const Given&) { r.opensBrowser = false; }},
                 });
 
 }  // namespace
