@@ -13,12 +13,6 @@
 namespace oddsworth {
 namespace {
 
-Dialect dialectOf(const Source& source) {
-  std::string name = source.name;
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return source.dialect == Dialect::Auto && name.ends_with(".anydice") ? Dialect::AnyDice : source.dialect;
-}
-
 rollers::Translation translationOf(const Source& source) {
   const rollers::Tool tool = source.dialect == Dialect::Roll20    ? rollers::Tool::Roll20
                              : source.dialect == Dialect::Foundry ? rollers::Tool::Foundry
@@ -36,7 +30,7 @@ Error asAnyDice(const Error& error) {
 }  // namespace
 
 std::string translate(const Source& source) {
-  const Dialect dialect = dialectOf(source);
+  const Dialect dialect = api::dialectOf(source);
   if (dialect == Dialect::Auto) {
     throw Error(Error::Kind::Fault, Diagnostic{"the same formula means different things in different tools",
                                                "say which with `--dialect roll20`, `foundry` or `avrae`"});
@@ -49,6 +43,20 @@ std::string translate(const Source& source) {
 }
 
 namespace api {
+
+Dialect dialectOf(const Source& source) {
+  std::string name = source.name;
+  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return source.dialect == Dialect::Auto && name.ends_with(".anydice") ? Dialect::AnyDice : source.dialect;
+}
+
+typing::FileReader forCompiler(const FileReader& readFile) {
+  return [&readFile](const std::string& from, const std::string& path) -> std::optional<typing::SourceText> {
+    std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
+    if (!found) return std::nullopt;
+    return typing::SourceText{std::move(found->name), std::move(found->text)};
+  };
+}
 
 Compilation::Compilation(const Source& source, const FileReader& readFile) {
   const Dialect dialect = dialectOf(source);
@@ -63,14 +71,8 @@ Compilation::Compilation(const Source& source, const FileReader& readFile) {
     std::const_pointer_cast<ir::Rules>(program_.rules)->notes = std::move(translation.notes);
     return;
   }
-  const auto readUsed = [&](const std::string& from,
-                            const std::string& path) -> std::optional<typing::SourceText> {
-    std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
-    if (!found) return std::nullopt;
-    return typing::SourceText{std::move(found->name), std::move(found->text)};
-  };
   try {
-    program_ = typing::compile({source.name, source.text}, readUsed);
+    program_ = typing::compile({source.name, source.text}, forCompiler(readFile));
   } catch (const Error&) {
     recognise(source);
     if (!script_) throw;

@@ -7,8 +7,14 @@
 #include "anydice/anydice.hpp"
 #include "base/workers.hpp"
 #include "oddsworth/model.hpp"
+#include "typing/compile.hpp"
 
 namespace oddsworth::api {
+
+/// The one that was named, or that the file's name gives away.
+Dialect dialectOf(const Source& source);
+/// `readFile` must outlive it.
+typing::FileReader forCompiler(const FileReader& readFile);
 
 /// Rules of our own, which a roller's formula becomes too, or else an AnyDice program.
 class Compilation {
@@ -21,6 +27,7 @@ class Compilation {
   /// At least the labels.
   const ir::Rules& rules() const { return script_ ? script_->outline() : *program_.rules; }
   Report run(const Options& options, Workers* workers = nullptr) const;
+  bool isAnyDice() const { return script_.has_value(); }
 
  private:
   void recognise(const Source& source);

@@ -17,23 +17,6 @@ void writeMethod(JsonWriter& out, Method method) {
   out.key("method").text(names[static_cast<std::size_t>(method)]);
 }
 
-void writeDiagnostics(JsonWriter& out, const std::vector<Diagnostic>& diagnostics) {
-  out.open('[', lines);
-  for (const Diagnostic& diagnostic : diagnostics) {
-    out.open('{');
-    out.key("message").text(diagnostic.message);
-    if (!diagnostic.file.empty()) out.key("file").text(diagnostic.file);
-    if (diagnostic.line > 0) out.key("line").whole(diagnostic.line);
-    if (diagnostic.column > 0) out.key("column").whole(diagnostic.column);
-    if (diagnostic.length > 0) out.key("length").whole(diagnostic.length);
-    if (!diagnostic.hint.empty()) out.key("hint").text(diagnostic.hint);
-    if (!diagnostic.rolls.empty()) out.key("rolls").texts(diagnostic.rolls);
-    if (!diagnostic.related.empty()) writeDiagnostics(out.key("related"), diagnostic.related);
-    out.close();
-  }
-  out.close();
-}
-
 void writeOutcomes(JsonWriter& out, const Output& output) {
   const bool simulated = output.method == Method::Simulate;
   out.key("rows").open('[', lines);
@@ -172,6 +155,23 @@ void writeTrace(JsonWriter& out, const Trace& trace) {
 }
 
 }  // namespace
+
+void writeDiagnostics(JsonWriter& out, const std::vector<Diagnostic>& diagnostics) {
+  out.open('[', lines);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    out.open('{');
+    out.key("message").text(diagnostic.message);
+    if (!diagnostic.file.empty()) out.key("file").text(diagnostic.file);
+    if (diagnostic.line > 0) out.key("line").whole(diagnostic.line);
+    if (diagnostic.column > 0) out.key("column").whole(diagnostic.column);
+    if (diagnostic.length > 0) out.key("length").whole(diagnostic.length);
+    if (!diagnostic.hint.empty()) out.key("hint").text(diagnostic.hint);
+    if (!diagnostic.rolls.empty()) out.key("rolls").texts(diagnostic.rolls);
+    if (!diagnostic.related.empty()) writeDiagnostics(out.key("related"), diagnostic.related);
+    out.close();
+  }
+  out.close();
+}
 
 std::string json(const Report& report, const Style& style) { return json(report, style, {}); }
 

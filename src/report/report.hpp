@@ -14,6 +14,8 @@ std::string json(const Report& report, const Style& style);
 std::string csv(const Report& report, const Style& style);
 std::string markdown(const Report& report, const Style& style);
 
+class JsonWriter;
+void writeDiagnostics(JsonWriter& out, const std::vector<Diagnostic>& diagnostics);
 std::string json(const Error& error);
 std::string catalogue(const std::vector<Example>& examples, const Style& style);
 

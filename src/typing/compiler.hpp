@@ -12,6 +12,7 @@
 
 #include "tables/tables.hpp"
 #include "typing/calls.hpp"
+#include "typing/glossary.hpp"
 #include "values/lists.hpp"
 
 namespace oddsworth::typing {
@@ -40,6 +41,9 @@ class Compiler {
  public:
   Compiler(const SourceText& source, const FileReader& readFile);
   ir::Program run();
+  /// After `run`.
+  Glossary glossary() const;
+  std::vector<Definition> listBuiltIn();
 
  private:
   /// Whether an expression's value is wanted. A function's last expression may have one or not.
@@ -307,6 +311,11 @@ class Compiler {
   // loading.cpp
   Operand loadTable(Call& call, const Bound& bound);
   bool collectDefaults(Type type, tables::Defaults& defaults, Span span);
+
+  // glossary.cpp
+  void listDeclaration(const Node& node, std::vector<Definition>& names) const;
+  void listVariables(std::vector<Definition>& names) const;
+  LoadedTable listTable(const std::string& path, Type row, const List& rows) const;
 
   // questions.cpp
   void output(const Node& node, const Operand& recorded, const Node* label);

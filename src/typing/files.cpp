@@ -55,6 +55,14 @@ std::optional<std::string_view> moduleText(std::string_view name) {
   return module != nullptr ? std::optional(module->text) : std::nullopt;
 }
 
+std::vector<std::string_view> moduleNames() {
+  std::vector<std::string_view> names;
+  for (const Module& module : modules) {
+    if (moduleText(module.name)) names.push_back(module.name);
+  }
+  return names;
+}
+
 Files::Files(const SourceText& model, const FileReader& readFile, Sources& sources)
     : readFile_(readFile), sources_(sources) {
   load(model.name, model.text, false);
