@@ -6,7 +6,7 @@
 
 namespace oddsworth::dist {
 
-static_assert(sizeof(long) == sizeof(std::int64_t), "GMP takes small numbers as longs");
+static_assert(sizeof(mpz_get_ui(mpz_srcptr{})) == sizeof(std::int64_t), "GMP takes small numbers as longs");
 
 // Puts one operation on the meter. `partner` is the size of the other operand of a product.
 class Whole::Change {

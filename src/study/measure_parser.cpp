@@ -181,8 +181,8 @@ class MeasureParser {
     const std::size_t open = text_.find('(');
     if (open == nowhere || !text_.ends_with(')')) return false;
     const std::string_view name = trimmed(text_.substr(0, open));
-    const auto* function = std::find_if(functions.begin(), functions.end(),
-                                        [&](const auto& each) { return each.first == name; });
+    const auto function = std::find_if(functions.begin(), functions.end(),
+                                       [&](const auto& each) { return each.first == name; });
     if (function == functions.end()) return false;
     measure_.kind = function->second;
     std::string_view inside = text_.substr(open + 1, text_.size() - open - 2);
@@ -207,7 +207,7 @@ class MeasureParser {
     bool known = false;
     for (std::size_t at = 0; at < text_.size(); ++at) {
       if (text_[at] == '"') at = std::min(closingQuote(text_, at), text_.size() - 1);
-      const auto* sign = std::find_if(signs.begin(), signs.end(), [&](const auto& each) {
+      const auto sign = std::find_if(signs.begin(), signs.end(), [&](const auto& each) {
         return text_.substr(at).starts_with(each.first);
       });
       if (sign == signs.end()) continue;

@@ -1,10 +1,8 @@
 oddsworth_stage(tables syntax ir)
 
-if(NOT EMSCRIPTEN)
-  find_library(ODDSWORTH_ZLIB z)
-  find_library(ODDSWORTH_PUGIXML pugixml)
-  find_path(ODDSWORTH_PUGIXML_HEADERS pugixml.hpp)
-endif()
+find_library(ODDSWORTH_ZLIB z)
+find_library(ODDSWORTH_PUGIXML pugixml)
+find_path(ODDSWORTH_PUGIXML_HEADERS pugixml.hpp)
 if(ODDSWORTH_ZLIB AND ODDSWORTH_PUGIXML AND ODDSWORTH_PUGIXML_HEADERS)
   target_sources(oddsworth_tables PRIVATE xlsx/archive.cpp xlsx/workbook.cpp)
   target_include_directories(oddsworth_tables SYSTEM PRIVATE ${ODDSWORTH_PUGIXML_HEADERS})

@@ -1,4 +1,4 @@
-// For a build without zlib and pugixml, such as the browser's.
+// For a build without zlib and pugixml.
 
 #include "tables/sheet.hpp"
 

@@ -1,0 +1,29 @@
+// Times the compiled engine under Node, whose V8 is Chromium's: `node engine.mjs REPEATS FILE COMMAND [OPTION...]`.
+
+import { readFileSync } from "node:fs";
+import { performance } from "node:perf_hooks";
+import process from "node:process";
+import { fileURLToPath, URL } from "node:url";
+
+import { runnerImport } from "vite";
+
+import load from "../src/engine/built/engine.mjs";
+
+const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+const [repeats, file, ...words] = process.argv.slice(2);
+const { Core } = (await runnerImport(beside("../src/engine/core.ts"))).module;
+const core = await Core.start(
+  load,
+  new globalThis.WebAssembly.Module(readFileSync(beside("../src/engine/built/engine.wasm"))),
+);
+const question = { rules: { name: file, text: readFileSync(file, "utf8") }, words };
+
+const seconds = [];
+let reply;
+while (seconds.length < Number(repeats)) {
+  const start = performance.now();
+  reply = core.answer({ verb: "ask", serial: 0, question });
+  seconds.push((performance.now() - start) / 1000);
+  if (reply.status !== "done") throw new Error(reply.errors[0].message);
+}
+process.stdout.write(JSON.stringify({ seconds, result: JSON.parse(reply.text).results[0] }));

@@ -1,0 +1,189 @@
+#include "editor.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "api/reading.hpp"
+#include "oddsworth/example.hpp"
+#include "report/json_writer.hpp"
+#include "report/report.hpp"
+#include "study/labels.hpp"
+#include "typing/glossary.hpp"
+#include "typing/types.hpp"
+
+namespace oddsworth::web {
+namespace {
+
+using report::JsonWriter;
+
+template <class Items, class Write>
+void writeObjects(JsonWriter& out, const Items& items, const Write& write) {
+  out.open('[');
+  for (const auto& item : items) {
+    out.open('{');
+    write(item);
+    out.close();
+  }
+  out.close();
+}
+
+void writeNames(JsonWriter& out, const std::vector<typing::Definition>& names) {
+  writeObjects(out, names, [&](const typing::Definition& each) {
+    out.key("name").text(each.name);
+    out.key("kind").text(each.kind);
+    out.key("signature").text(each.signature);
+    out.key("help").text(each.help);
+    if (each.line == 0) return;
+    out.key("file").text(each.file);
+    out.key("line").whole(each.line);
+  });
+}
+
+// The gap between the values, if they are numbers that rise evenly.
+std::optional<double> stepOf(const std::vector<Value>& values) {
+  if (values.size() < 2 || !values[0].isNumber() || values[0].kind() == Value::Kind::Bool) return {};
+  const double step = (values.back().number() - values[0].number()) / static_cast<double>(values.size() - 1);
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (!(std::abs(values[i].number() - values[i - 1].number() - step) < step * 1e-6)) return {};
+  }
+  // Without the noise of the division, so that a slider lands on the values that a sweep tries.
+  const double scale = std::pow(10.0, std::max(0.0, 11 - std::floor(std::log10(step))));
+  return std::round(step * scale) / scale;
+}
+
+void writeKnobs(JsonWriter& out, const ir::Rules& rules) {
+  constexpr std::array kinds{"bool", "int", "real", "text", "enum", "dice"};
+  auto site = rules.knobs.begin();
+  writeObjects(out, api::knobsOf(rules), [&](const Knob& knob) {
+    out.key("name").text(knob.name);
+    out.key("kind").text(kinds.at(static_cast<std::size_t>(knob.value.kind())));
+    out.key("type").text(typing::nameOf(site->type));
+    out.key("value").value(knob.value);
+    if (const std::optional<double> step = stepOf(knob.range)) {
+      out.key("range").open('{');
+      out.key("low").value(knob.range.front());
+      out.key("high").value(knob.range.back());
+      out.key("step").real(*step);
+      out.close();
+    } else if (!knob.range.empty()) {
+      out.key("choices").value(Value::ofList(knob.range));
+    }
+    out.key("comment").text(typing::commentOn(rules.sources, site->span));
+    out.key("file").text(rules.sources.name(site->span.file));
+    out.key("line").whole(rules.sources.line(site->span));
+    ++site;
+  });
+}
+
+void writeOutputs(JsonWriter& out, const ir::Rules& rules) {
+  writeObjects(out, study::knownLabels(rules), [&](const std::string& label) {
+    const auto site =
+        std::find_if(rules.outputs.begin(), rules.outputs.end(), [&](const ir::OutputSite& each) {
+          return study::patternOf(each) == label || study::canGive(each, label);
+        });
+    out.key("label").text(label);
+    out.key("fixed").truth(site->labelTypes.empty() || study::patternOf(*site) != label);
+    out.key("type").text(site->type != nullptr ? typing::nameOf(site->type) : "Int");
+    out.key("line").whole(rules.sources.line(site->span));
+  });
+}
+
+void writeQuestions(JsonWriter& out, const ir::Rules& rules) {
+  writeObjects(out.key("choices"), rules.choices, [&](const ir::ChoiceSite& site) {
+    out.key("name").text(site.name);
+    out.key("type").text(typing::nameOf(site.type));
+    out.key("hasDefault").truth(site.hasDefault);
+    out.key("line").whole(rules.sources.line(site.span));
+  });
+  writeObjects(out.key("expectations"), rules.expectations, [&](const ir::Expectation& expected) {
+    out.key("measure").text(expected.measure);
+    if (expected.low) out.key("low").real(*expected.low);
+    if (expected.high) out.key("high").real(*expected.high);
+    out.key("line").whole(rules.sources.line(expected.span));
+  });
+  if (rules.aim == ir::Rules::Aim::None) return;
+  out.key("goal").open('{');
+  out.key("text").text((rules.aim == ir::Rules::Aim::Maximize ? "maximize " : "minimize ") +
+                       std::string(rules.sources.text(rules.goal)));
+  out.key("isChance").truth(rules.goalIsChance);
+  out.key("line").whole(rules.sources.line(rules.goal));
+  out.close();
+}
+
+void writeTables(JsonWriter& out, const std::vector<typing::LoadedTable>& tables) {
+  writeObjects(out, tables, [&](const typing::LoadedTable& table) {
+    out.key("name").text(table.path);
+    out.key("struct").text(table.row);
+    writeObjects(out.key("columns"), table.columns, [&](const typing::LoadedTable::Column& column) {
+      out.key("name").text(column.name);
+      out.key("type").text(column.type);
+      out.key("optional").truth(column.hasDefault);
+    });
+    out.key("rows").count(table.rows);
+    out.key("names").texts(table.names);
+  });
+}
+
+// Only rules of our own have a glossary. Whatever else the text is, the usual reading knows what to say of
+// it.
+std::optional<typing::Glossary> glossaryOf(const Source& source, const FileReader& readFile) {
+  if (api::dialectOf(source) != Dialect::Auto) return std::nullopt;
+  try {
+    return typing::glossaryOf({source.name, source.text}, api::forCompiler(readFile));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string outlineOf(const Folder& folder) {
+  std::set<std::string> missing;
+  const FileReader readFile = folder.reader(&missing);
+  const std::optional<typing::Glossary> glossary = glossaryOf(folder.source, readFile);
+  std::optional<api::Compilation> other;
+  std::vector<Diagnostic> errors;
+  try {
+    if (!glossary) other.emplace(folder.source, readFile);
+  } catch (const Error& error) {
+    errors = error.diagnostics();
+  }
+  const ir::Rules none;
+  const ir::Rules& rules = glossary ? *glossary->rules : other ? other->rules() : none;
+
+  JsonWriter out;
+  out.open('{');
+  report::writeDiagnostics(out.key("errors"), errors);
+  report::writeDiagnostics(out.key("notes"), rules.notes);
+  out.key("missing").texts({missing.begin(), missing.end()});
+  out.key("anydice").truth(other && other->isAnyDice());
+  writeKnobs(out.key("knobs"), rules);
+  writeOutputs(out.key("outputs"), rules);
+  writeQuestions(out, rules);
+  writeTables(out.key("tables"), glossary ? glossary->tables : std::vector<typing::LoadedTable>());
+  writeNames(out.key("names"), glossary ? glossary->names : std::vector<typing::Definition>());
+  out.close();
+  return out.take();
+}
+
+std::string listReference() {
+  JsonWriter out;
+  writeNames(out, typing::builtInNames());
+  return out.take();
+}
+
+std::string listExamples() {
+  JsonWriter out;
+  writeObjects(out, examples(), [&](const Example& example) {
+    out.key("name").text(example.name);
+    out.key("summary").text(example.summary);
+    out.key("text").text(example.text);
+    writeObjects(out.key("files"), example.files, [&](const Example::File& file) {
+      out.key("name").text(file.name);
+      out.key("content").text(file.text);
+    });
+  });
+  return out.take();
+}
+
+}  // namespace oddsworth::web

@@ -1,0 +1,113 @@
+// The two functions that the worker's script calls: one builds a request, and the other answers it.
+
+#include <emscripten.h>
+#include <fmt/core.h>
+
+#include <new>
+#include <utility>
+
+#include "editor.hpp"
+#include "message.hpp"
+#include "oddsworth/oddsworth.hpp"
+#include "question/answer.hpp"
+#include "question/arguments.hpp"
+
+namespace oddsworth::web {
+namespace {
+
+using question::refuse;
+
+// Half of what the module can address, which leaves room for all that the engines do not count.
+constexpr std::uint64_t mostMemory = std::uint64_t{1} << 30;
+
+Message incoming;
+std::optional<question::Answer> latest;
+
+// The page has its own ways to do each of these.
+void refuseTerminalWords(const question::Request& request) {
+  if (request.command > question::Command::Trace) refuse("this command asks nothing of the rules");
+  if (request.output || request.strategyFile || request.watch || request.resume || !request.data.empty())
+    refuse("a browser cannot reach the disk",
+           "leave out `-o`, `--strategy`, `--data`, `--watch` and `--resume`");
+}
+
+// The rest of the message is the command, and then its options.
+question::Request takeRequest(Message& message, const std::vector<Folder>& folders) {
+  std::vector<std::string> words;
+  while (!message.isEmpty()) words.push_back(message.takeText());
+  words.insert(words.begin() + 1, folders.size(), "<rules>");
+  question::Request request = question::parse({words.begin(), words.end()});
+  // Only now do the sources get their names, one of which might look like a flag.
+  for (std::size_t i = 0; i < folders.size(); ++i)
+    (i == 0 ? request.source : request.secondSource) = request.words.at(i + 1) = folders[i].source.name;
+  request.options.threads = 1;
+  request.options.memoryLimit = std::min(mostMemory, request.options.memoryLimit.value_or(mostMemory));
+  return request;
+}
+
+void ask(Message& message, question::Hooks hooks) {
+  latest.reset();
+  std::vector<Folder> folders(message.takeCount());
+  for (Folder& folder : folders) folder = message.takeFolder();
+  const question::Request request = takeRequest(message, folders);
+  refuseTerminalWords(request);
+  const Model model(folders[0].source, folders[0].reader());
+  const Model second = folders.size() > 1 ? Model(folders[1].source, folders[1].reader()) : model;
+  hooks.progress = [](const Progress& progress) {
+    send("progress", fmt::format(R"({{"stage":"{}","done":{},"total":{}}})", progress.stage, progress.done,
+                                 progress.total));
+  };
+  hooks.wantsMaps = true;
+  latest = question::answer(request, model, second, hooks);
+}
+
+std::string strategyTable(Message& message) {
+  std::string table;
+  ask(message, {.writeStrategy = [&](std::string_view piece) { table += piece; }});
+  if (!latest->report().strategy) refuse("there is no table of positions, because the game was not solved");
+  return table;
+}
+
+// The rest of the message is options such as `--format csv`.
+std::string renderLatest(Message& message) {
+  const question::Request request = takeRequest(message, {{}});
+  constexpr int pageWidth = 100;
+  return latest.value().render({.format = request.format.value_or(Format::Text),
+                                .view = request.view,
+                                .allRows = request.allRows,
+                                .width = request.width.value_or(pageWidth)});
+}
+
+void obey(Message& message) {
+  const std::string verb = message.takeText();
+  if (verb == "render") return send("done", renderLatest(message));
+  if (verb == "strategy") return send("done", strategyTable(message));
+  if (verb == "outline") return send("done", outlineOf(message.takeFolder()));
+  if (verb == "translate") return send("done", translate(message.takeFolder().source));
+  if (verb == "reference") return send("done", listReference());
+  if (verb == "examples") return send("done", listExamples());
+  ask(message, {});
+  send(latest->isMet ? "done" : "unmet", latest->render({Format::Json}));
+}
+
+void complain(const char* kind, const Error& error) { send(kind, render(error, {Format::Json})); }
+
+}  // namespace
+
+extern "C" EMSCRIPTEN_KEEPALIVE char* addPart(std::size_t bytes) { return incoming.add(bytes); }
+
+extern "C" EMSCRIPTEN_KEEPALIVE void perform() {
+  Message message = std::exchange(incoming, {});
+  try {
+    obey(message);
+  } catch (const Error& error) {
+    complain(error.kind() == Error::Kind::Fault ? "fault" : "limit", error);
+  } catch (const std::bad_alloc&) {
+    complain("limit", {Error::Kind::Limit, Diagnostic{"the browser ran out of memory"}});
+  } catch (const std::exception& failure) {
+    complain("crash", {Error::Kind::Fault,
+                       Diagnostic{failure.what(), "this is a fault in Oddsworth, not in your rules"}});
+  }
+}
+
+}  // namespace oddsworth::web

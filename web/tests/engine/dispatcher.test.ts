@@ -1,0 +1,100 @@
+// The real engine behind workers that are only pretended, so that a test can hold one up.
+
+import { afterEach, expect, test } from "vitest";
+
+import load from "../../src/engine/built/engine.mjs";
+import { Dispatcher } from "../../src/engine/dispatcher";
+import type { Host } from "../../src/engine/lane";
+import type { Answer, Question } from "../../src/engine/protocol";
+import { serve } from "../../src/engine/serving";
+import { compiled } from "./harness";
+
+const open: Dispatcher[] = [];
+afterEach(() => {
+  for (const engine of open.splice(0)) engine.close();
+});
+
+/** No worker ever answers a question that has `--explain` and is not rough. */
+function start(compile: Host["compile"] = () => Promise.resolve(compiled)) {
+  const tally = { ended: 0, asked: 0 };
+  const engine = new Dispatcher({
+    compile,
+    spawn(onMessage) {
+      const obey = serve(load, onMessage);
+      return {
+        post(message) {
+          const words = "request" in message && message.request.verb === "ask" ? message.request.question.words : [];
+          if (words.length > 0) ++tally.asked;
+          if (!words.includes("--explain") || words.includes("simulate")) obey(message);
+        },
+        end: () => void ++tally.ended,
+      };
+    },
+  });
+  open.push(engine);
+  return { engine, tally };
+}
+
+function run(text: string, ...options: string[]): Question<"run"> {
+  return { rules: { name: "mine.odds", text }, words: ["run", ...options] };
+}
+
+const meanOf = (answer: unknown) => (answer as Answer<"run">).document.results[0]?.outputs[0]?.mean;
+
+test("only the last of several questions is worked out", async () => {
+  const { engine, tally } = start();
+  const answers = await Promise.all(["d4", "d6", "d8"].map((text) => engine.ask(run(text))));
+  expect(answers.map((answer) => answer.status)).toEqual(["dropped", "dropped", "done"]);
+  expect(meanOf(answers[2])).toBe(4.5);
+  expect(tally).toEqual({ ended: 0, asked: 1 });
+});
+
+test("a long question holds up no outline, and stopping it leaves a worker for the next", async () => {
+  const { engine, tally } = start();
+  const long = engine.ask(run("d6", "--explain"));
+  expect((await engine.outline(run("d6").rules)).status).toBe("done");
+  engine.stop();
+  expect((await long).status).toBe("dropped");
+  expect(meanOf(await engine.ask(run("d20")))).toBeCloseTo(10.5, 12);
+  expect(tally.ended).toBe(1);
+});
+
+test("rough answers sharpen, and can be written out after a stop", async () => {
+  const { engine } = start();
+  const rough: Answer<"run">[] = [];
+  const long = engine.ask(run("d6", "--explain", "--plays", "4000"), { onRough: (answer) => rough.push(answer) });
+  await expect.poll(() => rough.map((answer) => answer.document.results[0]?.plays)).toEqual([100, 400, 1600]);
+  engine.stop();
+  await long;
+  const [, middle] = rough;
+  const written = middle && (await engine.render(middle, { format: "json" }));
+  expect(written?.status === "done" && JSON.parse(written.value)).toEqual(middle?.document);
+});
+
+test("an answer is written in other formats, with its strategy", async () => {
+  const { engine } = start();
+  const { rules } = run('let a = d6\nmaximize if choose(name: "again") { d6 } else { a }');
+  const answer = (await engine.ask({ rules, words: ["solve"] })) as Answer;
+  const written = async (format: "text" | "strategy") => JSON.stringify(await engine.render(answer, { format }));
+  expect(await written("text")).toContain("4.25");
+  expect(await written("strategy")).toContain("again");
+});
+
+test.each([
+  ["fault", "output 1 // (d2 - 1)", []],
+  ["fault", "d6", ["-o", "odds.csv"]],
+  ["limit", "output (d1000, d1000, d1000)", ["--method", "exact", "--memory-limit", "20M"]],
+  ["limit", 'set "maximum function depth" to 9999999 function: f N:n { result: [f N + 1] } output [f 1]', []],
+])("a %s in `%s` gives a message, and the next question an answer", async (kind, text, options) => {
+  const { engine } = start();
+  expect(await engine.ask(run(text, ...options))).toMatchObject({ status: "failed", kind });
+  expect(meanOf(await engine.ask(run("d4")))).toBe(2.5);
+});
+
+test("an engine that cannot be fetched says so, and is tried again", async () => {
+  let isOnline = false;
+  const { engine } = start(() => (isOnline ? Promise.resolve(compiled) : Promise.reject(new Error("offline"))));
+  expect(JSON.stringify(await engine.ask(run("d4")))).toContain("could not be loaded");
+  isOnline = true;
+  expect(meanOf(await engine.ask(run("d4")))).toBe(2.5);
+});

@@ -1,0 +1,57 @@
+// The compiled engine under Node, and the native program to compare it with.
+
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+import load from "../../src/engine/built/engine.mjs";
+import { Core, type Request } from "../../src/engine/core";
+import type { Question } from "../../src/engine/protocol";
+
+export const root = path.resolve(import.meta.dirname, "../../..");
+export const compiled = new WebAssembly.Module(readFileSync(path.join(root, "web/src/engine/built/engine.wasm")));
+const program = process.env.ODDSWORTH ?? path.join(root, "build/oddsworth");
+
+let core = await Core.start(load, compiled);
+
+export async function perform(request: Request) {
+  if (core.isBroken || core.isBloated) core = await Core.start(load, compiled);
+  return core.answer(request);
+}
+
+/** What the program would print as JSON. */
+export async function inBrowser(question: Question): Promise<unknown> {
+  const reply = await perform({ verb: "ask", serial: 0, question });
+  return reply.status === "done" ? JSON.parse(reply.text) : { format: 1, errors: reply.errors };
+}
+
+export async function lookUp<T>(request: Request): Promise<T> {
+  const reply = await perform(request);
+  if (reply.status !== "done") throw new Error(reply.errors[0]?.message);
+  return JSON.parse(reply.text) as T;
+}
+
+export function natively(words: string[], cwd = root): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const limits = ["--threads", "1", "--memory-limit", "1G"];
+    execFile(program, [...words, ...limits], { cwd, maxBuffer: 2 ** 28 }, (failure, printed) => {
+      if (printed) resolve(printed);
+      else reject(failure ?? new Error("nothing was printed"));
+    });
+  });
+}
+
+/** Where two documents differ. Fractions are text, so they must be equal. */
+export function differences(ours: unknown, theirs: unknown, at = ""): string[] {
+  if (typeof ours === "number" && typeof theirs === "number") {
+    if (Math.abs(ours - theirs) <= 1e-12 * Math.max(1, Math.abs(theirs))) return [];
+  } else if (ours && theirs && typeof ours === "object" && typeof theirs === "object") {
+    const [a, b] = [ours as Record<string, unknown>, theirs as Record<string, unknown>];
+    return Object.keys({ ...a, ...b })
+      .flatMap((key) => differences(a[key], b[key], `${at}.${key}`))
+      .slice(0, 5);
+  } else if (ours === theirs) {
+    return [];
+  }
+  return [`${at}: ${JSON.stringify(ours)} in a browser, ${JSON.stringify(theirs)} natively`.slice(0, 500)];
+}
