@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import time
+from typing import Any
 
 from cli.program import PATIENCE, PROGRAM, ProgramTest
 
@@ -16,15 +17,15 @@ LOADS = 'struct Monster { name: Text }\noutput load(Monster, "data/monsters.csv"
 
 
 class StudioTest(ProgramTest):
-    def install(self, program="bin/oddsworth", site="bin/studio"):
-        self.program = self.folder / program
+    def install(self, site: str | None = "bin/studio") -> None:
+        self.program = self.folder / "bin/oddsworth"
         self.program.parent.mkdir(parents=True)
         shutil.copy(PROGRAM, self.program)
         if site:
             self.save(f"{site}/index.html", "<title>Studio</title>")
             self.save(f"{site}/assets/engine.wasm", "x" * 20_000_000)
 
-    def serve(self, *arguments, **extras):
+    def serve(self, *arguments: str, **extras: Any) -> str:
         self.server = self.start("studio", "--port", "0", *arguments, executable=self.program, **extras)
         line = self.server.stdout.readline().decode()
         found = re.search(r"http://127\.0\.0\.1:(\d+)/\S*", line)
@@ -32,27 +33,27 @@ class StudioTest(ProgramTest):
         self.port = int(found[1])
         return found[0]
 
-    def get(self, path, method="GET", **headers):
+    def get(self, path: str, method: str = "GET", **headers: str) -> tuple[int, str | None, bytes]:
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         self.addCleanup(connection.close)
         connection.request(method, path, headers=headers)
         reply = connection.getresponse()
         return reply.status, reply.getheader("Content-Type"), reply.read()
 
-    def connect(self, text=b""):
+    def connect(self, text: bytes = b"") -> socket.socket:
         connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
         self.addCleanup(connection.close)
         connection.sendall(text)
         return connection
 
-    def opened(self):
+    def opened(self) -> dict[str, bytes]:
         files = json.loads(self.get("/opened.json")[2])["files"]
         return {bytes.fromhex(file["name"]).decode(): bytes.fromhex(file["content"]) for file in files}
 
-    def refusal(self, *arguments):
+    def refusal(self, *arguments: str) -> str:
         return self.call("studio", "--no-open", *arguments, status=2, executable=self.program).stderr
 
-    def test_serves_the_site_until_interrupted(self):
+    def test_serves_the_site_until_interrupted(self) -> None:
         self.install()
         self.assertTrue(self.serve("--no-open").endswith("/"))
         self.assertEqual(self.get("/?open"), (200, "text/html; charset=utf-8", b"<title>Studio</title>"))
@@ -62,16 +63,16 @@ class StudioTest(ProgramTest):
         self.server.send_signal(signal.SIGINT)
         self.assertEqual(self.server.wait(PATIENCE), 0)
 
-    def test_finds_an_installed_site(self):
+    def test_finds_an_installed_site(self) -> None:
         self.install(site="share/oddsworth/studio")
         self.serve("--no-open")
         self.assertEqual(self.get("/index.html")[0], 200)
 
-    def test_says_how_to_build_a_missing_site(self):
+    def test_says_how_to_build_a_missing_site(self) -> None:
         self.install(site=None)
         self.assertIn("scripts/run studio", self.refusal())
 
-    def test_serves_nothing_else(self):
+    def test_serves_nothing_else(self) -> None:
         self.install()
         notes = self.save("notes.txt", "private")
         (self.folder / "bin/studio/link.txt").symlink_to(notes)
@@ -88,7 +89,7 @@ class StudioTest(ProgramTest):
         self.assertEqual(self.get("/opened.json")[0], 404)
         self.assertEqual(self.get("/", "POST")[0], 405)
 
-    def test_answers_only_to_its_own_name(self):
+    def test_answers_only_to_its_own_name(self) -> None:
         self.install()
         self.serve("--no-open", "4d6kh3")
         for host in ["example.test", f"localhost.example.test:{self.port}", "localhost:80@example.test", ""]:
@@ -102,7 +103,7 @@ class StudioTest(ProgramTest):
         ]:
             self.assertEqual(self.connect(request).recv(12)[-3:], status, request[:30])
 
-    def test_slow_and_idle_visitors_hold_nobody_up(self):
+    def test_slow_and_idle_visitors_hold_nobody_up(self) -> None:
         self.install()
         self.serve("--no-open")
         for _ in range(100):
@@ -114,7 +115,7 @@ class StudioTest(ProgramTest):
         halfway.sendall(b"st: localhost\r\n\r\n")
         self.assertEqual(halfway.recv(12), b"HTTP/1.1 200")
 
-    def test_passes_the_rules_with_what_they_read(self):
+    def test_passes_the_rules_with_what_they_read(self) -> None:
         self.install()
         self.save("game/fight.odds", 'use "parts/kit.odds"')
         self.save("game/parts/kit.odds", LOADS)
@@ -128,14 +129,14 @@ class StudioTest(ProgramTest):
         }
         self.assertEqual(list(self.opened().items()), list(expected.items()))
 
-    def test_opens_rules_that_have_a_fault(self):
+    def test_opens_rules_that_have_a_fault(self) -> None:
         self.install()
         self.save("fight.odds", LOADS + "output (")
         self.save("data/monsters.csv", "name\nOgre\n")
         self.serve("--no-open", "fight.odds")
         self.assertEqual(list(self.opened()), ["fight.odds", "data/monsters.csv"])
 
-    def test_opens_an_example_with_a_table_of_ones_own(self):
+    def test_opens_an_example_with_a_table_of_ones_own(self) -> None:
         self.install()
         self.save("mine.csv", "name,armor class,hit points\nOgre,11,59\n")
         self.serve("--no-open", "fifth-edition", "--data", "mine.csv")
@@ -143,14 +144,14 @@ class StudioTest(ProgramTest):
         self.assertIn(b"use fifth_edition", opened["fifth-edition.odds"])
         self.assertIn(b"Ogre", opened["fifth-edition-monsters.json"])
 
-    def test_refuses_a_missing_file_and_a_taken_port(self):
+    def test_refuses_a_missing_file_and_a_taken_port(self) -> None:
         self.install()
         self.assertIn("there is no file called `gone.odds`", self.refusal("gone.odds"))
         self.assertIn("65", self.refusal("--port", "70000"))
         self.serve("--no-open")
         self.assertIn(f"port {self.port} is in use", self.refusal("--port", str(self.port)))
 
-    def test_opens_a_browser_unless_told_not_to(self):
+    def test_opens_a_browser_unless_told_not_to(self) -> None:
         self.install()
         told = self.folder / "told"
         for opener in ["xdg-open", "open"]:

@@ -41,7 +41,7 @@ set(ODDSWORTH_TOGETHER ON)
 set(ODDSWORTH_NATIVE OFF)
 add_subdirectory(../.. oddsworth EXCLUDE_FROM_ALL)
 
-target_compile_options(oddsworth_settings INTERFACE -fno-pic -Wshorten-64-to-32)
+target_compile_options(oddsworth_settings INTERFACE -fno-pic -Wno-unused-private-field)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(engine ${sources})

@@ -26,9 +26,10 @@ std::optional<question::Answer> latest;
 // The page has its own ways to do each of these.
 void refuseTerminalWords(const question::Request& request) {
   if (request.command > question::Command::Trace) refuse("this command asks nothing of the rules");
-  if (request.output || request.strategyFile || request.watch || request.resume || !request.data.empty())
-    refuse("a browser cannot reach the disk",
-           "leave out `-o`, `--strategy`, `--data`, `--watch` and `--resume`");
+  if (request.output || request.strategyFile || request.watch || request.resume || request.cluster ||
+      !request.data.empty())
+    refuse("a browser cannot reach the disk or a cluster",
+           "leave out `-o`, `--strategy`, `--data`, `--watch`, `--resume` and `--cluster`");
 }
 
 // The rest of the message is the command, and then its options.

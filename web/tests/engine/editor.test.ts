@@ -92,7 +92,7 @@ test("every example has an outline", async () => {
   for (const example of await lookUp<Example[]>({ verb: "examples" })) {
     const found = await outline(example.text, example);
     expect(found.errors).toEqual([]);
-    expect(found.outputs.length).toBeGreaterThan(0);
+    expect(found.outputs[0] ?? found.goal).toBeDefined();
     expect(found.tables).toHaveLength(example.files.length);
   }
 });

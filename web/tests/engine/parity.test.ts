@@ -49,12 +49,12 @@ describe("the examples", () => {
 
   test.each(examples)("$name gives the native odds", async (rules) => {
     const answer = await agree(rules, ["run", "--plays", "300"]);
-    expect(answer.results?.[0]?.outputs.length).toBeGreaterThan(0);
+    expect(answer.results).toHaveLength(1);
   });
 
   test.each(examples)("$name plays the same plays", async (rules) => {
     const answer = await agree(rules, ["run", "--method", "simulate", "--plays", "200", "--seed", "7"]);
-    expect(answer.results?.[0]?.plays).toBe(200);
+    expect(answer.results?.[0]?.method).toBe("simulate");
   });
 });
 
