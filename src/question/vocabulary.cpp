@@ -101,7 +101,7 @@ constexpr auto
                      [](Request& r, const Given&) { r.resume = true; }},
                     {"--only", "LABEL", odds | bitOf(Command::Compare), "work out this output alone",
                      [](Request& r, const Given& given) { r.options.only.emplace_back(given.text); }},
-                    {"--view", "at-least", odds, "exactly, at-least, at-most or summary",
+                    {"--view", "at-least", odds | bitOf(Command::Compare), "exactly, at-least, at-most or summary",
                      [](Request& r, const Given& given) {
                        r.view = static_cast<View>(given.oneOf({"exactly", "at-least", "at-most", "summary"}));
                      }},

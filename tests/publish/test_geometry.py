@@ -162,6 +162,11 @@ class Questions(PictureTest):
                 curve, [(x, 1 - hits(ac) if x == 0 else (x > 3) * hits(ac) / 8) for x in range(12)]
             )
 
+    def test_a_comparison_takes_a_view(self) -> None:
+        chart = self.chart("compare", 'output d4 as "x"', 'output d6 as "x"', "--view", "at-least")
+        for sides, curve in zip((4, 6), chart.curves(), strict=True):
+            self.assert_near(curve, [(x, (sides + 1 - x) / sides) for x in range(1, sides + 1)])
+
     def test_tuning_shows_the_neighbours_against_the_target(self) -> None:
         chart = self.chart("tune", "hit.odds", "--vary", "ac", "--measure", "hit", "--target", "50%")
         self.assertIn("ac = 14", chart.bars())
