@@ -26,6 +26,25 @@ struct Rule {
   double margin = 0;
 };
 
+/// One line of a scorecard, for a choice whose rule is to take the option with the most points.
+struct Points {
+  std::string choice;
+  int by = 1;
+  double points = 0;
+  /// What an option gets them for each unit of: "kept.size()", "to in rosettes". After "then", variables are
+  /// as the pick would leave them.
+  std::string trait;
+  bool isYesOrNo = false;
+  std::string when;  ///< The positions in which the line counts; "true" for all.
+};
+
+/// For a game that was only estimated: what following the summary wins one player, against the defaults.
+struct SummaryGain {
+  int by = 1;
+  double gain = 0;
+  double error = 0;
+};
+
 /// What following the summary costs one player, against best play. Sampled.
 struct SummaryLoss {
   int by = 1;
@@ -85,7 +104,9 @@ struct StrategyMap {
 
 struct Strategy {
   std::vector<Rule> rules;
+  std::vector<Points> points;
   std::vector<SummaryLoss> losses;
+  std::vector<SummaryGain> gains;
   std::vector<Rule> mistakes;  ///< Where the defaults go wrong, costliest first.
   std::vector<ChoiceFacts> facts;
   std::vector<Advice> advice;

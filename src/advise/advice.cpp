@@ -192,7 +192,8 @@ class Test {
   Value bound_;
 };
 
-Advice adviceOf(const Choice& choice, const Slot* inputs, const Verdict& verdict, double sign) {
+Advice adviceOf(const Choice& choice, const Slot* inputs, const Verdict& verdict,
+                const solve::Solution& solution) {
   Advice advice{choice.site->name, static_cast<int>(inputs[1])};
   for (const Variable& variable : choice.variables) {
     const std::string text = ir::describe(*variable.type, inputs + variable.input).toString();
@@ -200,13 +201,15 @@ Advice adviceOf(const Choice& choice, const Slot* inputs, const Verdict& verdict
         variable.type->form == Form::Text ? fmt::runtime("{}{} == \"{}\"") : fmt::runtime("{}{} == {}"),
         advice.position.empty() ? "" : ", ", variable.name, text);
   }
+  if (const std::string rest = choice.describeRest(inputs); !rest.empty())
+    advice.position += (advice.position.empty() ? "" : ", ") + rest;
   std::vector<std::pair<double, std::size_t>> order;
   for (std::size_t i = 0; i < verdict.worths.size(); ++i)
     order.emplace_back(i == verdict.pick ? -1 : regretOf(verdict, i, wantsMost(inputs)), i);
   std::sort(order.begin(), order.end());
   for (const auto& [regret, i] : order) {
     advice.options.push_back({ir::describe(*choice.site->type, optionsIn(inputs).item(i)),
-                              verdict.worths[i] * sign + 0.0, i == verdict.pick,
+                              solution.tidy(verdict.worths[i] * solution.sign), i == verdict.pick,
                               !verdict.mayNotEnd.empty() && verdict.mayNotEnd[i]});
   }
   return advice;
@@ -261,12 +264,13 @@ void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& 
     return true;
   });
   for (const Choice& choice : choices) {
-    const std::optional<Browsing> browsing = browsingFor(choice, conditions);
+    std::optional<Browsing> browsing = browsingFor(choice, conditions);
     if (!browsing) continue;
+    browsing->skipsRepeats = true;
     browse(*best.perfect(), choice, *browsing, budget, [&](const Slot* inputs, const Verdict& verdict) {
       strategy.hasMoreAdvice = strategy.advice.size() == mostAdvice;
       if (!strategy.hasMoreAdvice)
-        strategy.advice.push_back(adviceOf(choice, inputs, verdict, best.perfect()->solution().sign));
+        strategy.advice.push_back(adviceOf(choice, inputs, verdict, best.perfect()->solution()));
       return !strategy.hasMoreAdvice;
     });
   }

@@ -7,7 +7,8 @@
 
 namespace oddsworth::advise {
 
-/// Fills in the rules, their losses and the mistakes.
+/// Fills in the rules, their losses and the mistakes. For a game that was estimated, the rules and their
+/// gains.
 void summarise(const solve::BestPlay& best, const Options& options, const Budget& budget, Strategy& strategy);
 
 /// For each choice, by name.
@@ -23,7 +24,7 @@ void adviseAt(const solve::BestPlay& best, std::string_view conditions, const Bu
 std::vector<StrategyMap> mapsOf(const solve::BestPlay& best, std::string_view conditions,
                                 const Budget& budget);
 
-/// Every position with more than one option, as CSV. Throws `Error` if there are too many.
+/// Every position with more than one option, as CSV.
 void writeTable(const solve::BestPlay& best, const Budget& budget,
                 const std::function<void(std::string_view)>& write);
 

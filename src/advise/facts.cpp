@@ -26,7 +26,8 @@ class Finder {
     if (options.length < 2) return true;
     ++facts_.positions;
     for (std::size_t i = 0; i < options.length; ++i) {
-      const bool isBest = regretOf(verdict, i, wantsMost(inputs)) == 0;
+      const bool isBest =
+          regretOf(verdict, i, wantsMost(inputs)) == 0 && (verdict.stalls.empty() || !verdict.stalls[i]);
       facts_.matters |= !isBest;
       Record* record = recordOf(*choice.site->type, options, i);
       if (record != nullptr && isBest &&

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "advise/afterwards.hpp"
 #include "solve/best_play.hpp"
 
 namespace oddsworth::advise {
@@ -18,20 +19,34 @@ struct Variable {
   std::size_t input = 0;  ///< Its place among the policy's inputs.
 };
 
-/// One `choose` of the program. A function that is called from two places has two.
-struct Choice {
-  std::uint32_t mark = 0;
-  ir::Label label = 0;
-  const ir::ChoiceSite* site = nullptr;
-  std::vector<Kind> kinds;           ///< Of the policy's inputs.
-  std::vector<Variable> variables;   ///< In the order that the rules introduce them.
-  std::vector<std::size_t> unnamed;  ///< Inputs that matter, but that no variable holds.
-  bool optionsVary = false;
-
-  const Variable* find(const std::string& name) const;
+/// Something that matters in a position, but that no variable holds: the dice that a loop has yet to go
+/// through.
+struct Unnamed {
+  std::string name;
+  std::size_t input = 0;
+  const ir::Type* type = nullptr;  ///< Mostly unknown.
+  bool isPool = false;
 };
 
-/// The game must have been solved.
+/// One `choose` of the program. A function that is called from two places has two.
+struct Choice {
+  std::uint32_t mark = 0;  ///< If the game was solved.
+  ir::Label label = 0;
+  const ir::ChoiceSite* site = nullptr;
+  std::vector<Kind> kinds;          ///< Of the policy's inputs.
+  std::vector<Variable> variables;  ///< In the order that the rules introduce them.
+  std::vector<Unnamed> unnamed;
+  bool optionsVary = false;
+  std::string pickName;                       ///< The variable that is given the pick.
+  std::vector<Afterwards::Reading> readings;  ///< Only filled in for a summary.
+  std::string place;                          ///< "line 4, from line 9", if another choice has the same name.
+  std::vector<std::size_t> spent;  ///< Inputs that mattered when a subgame began, and no longer do.
+
+  const Variable* find(const std::string& name) const;
+  /// All that tells a position from others, but for the variables.
+  std::string describeRest(const Slot* inputs) const;
+};
+
 std::vector<Choice> choicesOf(const solve::BestPlay& best);
 
 inline const List& optionsIn(const Slot* inputs) { return *toList(inputs[0]); }
@@ -42,7 +57,8 @@ double regretOf(const Verdict& verdict, std::size_t option, bool wantsMost);
 struct Browsing {
   /// Is told each time that the inputs from `first` up to `end` are filled in, and may pass them over.
   std::function<bool(const Slot* inputs, std::size_t first, std::size_t end)> keeps;
-  std::size_t stride = 1;  ///< Takes only one in so many positions of the whole play's board.
+  std::size_t stride = 1;     ///< Takes only one in so many positions of the whole play's board.
+  bool skipsRepeats = false;  ///< Positions that differ only in what is spent count as one.
 };
 
 /// Keeps the positions in which `--at`'s conditions hold. Nothing if they name a variable that the choice

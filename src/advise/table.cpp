@@ -8,8 +8,6 @@
 namespace oddsworth::advise {
 namespace {
 
-// About a gigabyte of text.
-constexpr std::uint64_t mostRows = 15'000'000;
 constexpr std::size_t bytesInAPiece = 1 << 20;
 
 void addCell(std::string& out, std::string_view text, bool isText = true) {
@@ -32,26 +30,10 @@ void addValue(std::string& out, const ir::Type& type, const Slot* slots) {
   addCell(out, value.toString(), !value.isNumber());
 }
 
-// Its type is lost, so this is only enough to tell rows apart.
-std::string rawText(Kind kind, Slot slot) {
-  if (kind != Kind::List) return kind == Kind::Int ? std::to_string(slot) : fmt::format("{}", toReal(slot));
-  const List& list = *toList(slot);
-  std::string text = "[";
-  for (std::size_t i = 0; i < list.slotCount(); ++i)
-    text.append(i == 0 ? "" : " ").append(rawText(list.layout->kinds[i % list.stride], list.slots()[i]));
-  return text + "]";
-}
-
 }  // namespace
 
 void writeTable(const solve::BestPlay& best, const Budget& budget,
                 const std::function<void(std::string_view)>& write) {
-  if (best.goal().positions > mostRows) {
-    throw Error(Error::Kind::Limit,
-                Diagnostic{fmt::format("the whole strategy has {} positions, and at most {} can be written",
-                                       best.goal().positions, mostRows),
-                           "ask about some of them with `--at`, or solve a smaller version of the game"});
-  }
   const std::vector<Choice> choices = choicesOf(best);
   std::vector<std::string> names;
   bool anyUnnamed = false;
@@ -60,49 +42,46 @@ void writeTable(const solve::BestPlay& best, const Budget& budget,
     for (const Variable& variable : choice.variables) {
       if (std::find(names.begin(), names.end(), variable.name) == names.end()) names.push_back(variable.name);
     }
-    anyUnnamed |= !choice.unnamed.empty();
+    anyUnnamed |= !choice.unnamed.empty() || !choice.place.empty();
     optionsVary |= choice.optionsVary;
   }
   std::string out = "choice,by,";
   for (const std::string& name : names) addCell(out, name);
-  out.append(anyUnnamed ? "(unnamed)," : "")
+  out.append(anyUnnamed ? "(also)," : "")
       .append(optionsVary ? "options," : "")
       .append("pick,goal,margin,next best\n");
 
-  const double sign = best.perfect()->solution().sign;
+  const solve::Solution& solution = best.perfect()->solution();
   std::uint64_t rows = 0;
   for (const Choice& choice : choices) {
     const ir::Type& item = *choice.site->type;
     const ir::Type list{ir::Type::Form::List, {}, {}, {&item}, {Kind::List}};
     std::vector<const Variable*> columns;
     for (const std::string& name : names) columns.push_back(choice.find(name));
-    browse(*best.perfect(), choice, {}, budget, [&](const Slot* inputs, const Verdict& verdict) {
-      const List& options = optionsIn(inputs);
-      if (options.length < 2) return true;
-      addCell(out, choice.site->name);
-      out += wantsMost(inputs) ? "1," : "2,";
-      for (const Variable* column : columns)
-        column == nullptr ? addCell(out, "") : addValue(out, *column->type, inputs + column->input);
-      if (anyUnnamed) {
-        std::string rest;
-        for (const std::size_t input : choice.unnamed)
-          rest.append(rest.empty() ? "" : " ").append(rawText(choice.kinds[input], inputs[input]));
-        addCell(out, rest, choice.unnamed.size() > 1);
-      }
-      if (optionsVary) addValue(out, list, inputs);
-      addValue(out, item, options.item(verdict.pick));
-      const std::size_t next = verdict.runnerUp(wantsMost(inputs));
-      fmt::format_to(std::back_inserter(out), "{:.12g},{:.6g},", verdict.worths[verdict.pick] * sign + 0.0,
-                     regretOf(verdict, next, wantsMost(inputs)));
-      addValue(out, item, options.item(next));
-      out.back() = '\n';
-      ++rows;
-      if (out.size() < bytesInAPiece) return true;
-      write(out);
-      out.clear();
-      budget.report({"rows", rows, best.goal().positions});
-      return true;
-    });
+    browse(*best.perfect(), choice, {.skipsRepeats = true}, budget,
+           [&](const Slot* inputs, const Verdict& verdict) {
+             const List& options = optionsIn(inputs);
+             if (options.length < 2) return true;
+             addCell(out, choice.site->name);
+             out += wantsMost(inputs) ? "1," : "2,";
+             for (const Variable* column : columns)
+               column == nullptr ? addCell(out, "") : addValue(out, *column->type, inputs + column->input);
+             if (anyUnnamed) addCell(out, choice.describeRest(inputs));
+             if (optionsVary) addValue(out, list, inputs);
+             addValue(out, item, options.item(verdict.pick));
+             const std::size_t next = verdict.runnerUp(wantsMost(inputs));
+             fmt::format_to(std::back_inserter(out), "{:.12g},{:.6g},",
+                            solution.tidy(verdict.worths[verdict.pick] * solution.sign),
+                            regretOf(verdict, next, wantsMost(inputs)));
+             addValue(out, item, options.item(next));
+             out.back() = '\n';
+             ++rows;
+             if (out.size() < bytesInAPiece) return true;
+             write(out);
+             out.clear();
+             budget.report({"rows", rows, best.goal().positions});
+             return true;
+           });
   }
   write(out);
 }

@@ -13,7 +13,8 @@ namespace oddsworth::advise {
 struct Sighting {
   const Choice* choice = nullptr;
   const Slot* inputs = nullptr;
-  std::size_t byDefault = 0;  ///< The option that the rules' own tactic took.
+  std::size_t byDefault = 0;       ///< The option that the rules' own tactic took.
+  const List* readings = nullptr;  ///< From `Afterwards::readAll`.
 };
 
 struct Feature {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "balance/survey.hpp"
+#include "base/endless.hpp"
 #include "report/figures.hpp"
 #include "study/labels.hpp"
 #include "study/study.hpp"
@@ -97,7 +98,7 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, const B
   try {
     const Report solved = study::solve(program, {}, solving);
     budget.check();
-    if (solved.strategy) {
+    if (solved.strategy && solved.results[0].goal->play == Goal::Play::Best) {
       for (const ChoiceFacts& facts : solved.strategy->facts) judgeFacts(facts, findings);
     } else {
       notes.push_back(
@@ -107,17 +108,15 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, const B
     for (std::size_t player = 0; player < solved.results[0].goal->losses.size(); ++player) {
       judgeDefaults(rules, solved, player, findings);
     }
+  } catch (const Endless& endless) {
+    findings.push_back({Kind::Endless,
+                        "goal",
+                        {},
+                        "A loop pays without limit: best play can go on adding to the goal for ever.",
+                        endless.diagnostics()[0].line});
   } catch (const Error& error) {
     budget.check();
     Diagnostic why = error.diagnostics()[0];
-    if (why.message.starts_with("the goal `") && why.message.find("is unbounded") != std::string::npos) {
-      findings.push_back({Kind::Endless,
-                          "goal",
-                          {},
-                          "A loop pays without limit: best play can go on adding to the goal for ever.",
-                          why.line});
-      return;
-    }
     why.message = "the choices were not checked: " + why.message;
     notes.push_back(std::move(why));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/endless.hpp"
 #include "solve/best_play.hpp"
 #include "study/knobs.hpp"
 #include "study/statistics.hpp"
@@ -77,6 +78,7 @@ void Trial::attempt(Work work) {
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::Interrupted || budget_.outOfTime()) throw;
     failure_ = error;
+    ranAway_ = error.kind() == Error::Kind::Limit && dynamic_cast<const Endless*>(&error) != nullptr;
     sampler_.reset();
     answer_ = {{answer_.result.knobs}};
   }
@@ -119,11 +121,6 @@ bool Trial::workOut(const ir::Program& program, const study::Sites& sites) {
   std::erase_if(answer_.result.outputs, [](const Output& each) { return each.method != Method::Exact; });
   answer_.result.plays.reset();
   return true;
-}
-
-bool Trial::ranAway() const {
-  return failure_ && failure_->kind() == Error::Kind::Limit &&
-         std::string_view(failure_->what()).find("had not ended") != std::string_view::npos;
 }
 
 bool Trial::isSampled() const {

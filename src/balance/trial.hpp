@@ -33,7 +33,7 @@ class Trial {
   const std::optional<Error>& failure() const { return failure_; }
 
   /// Whether the failure is that too many simulated plays did not end.
-  bool ranAway() const;
+  bool ranAway() const { return ranAway_; }
 
   bool isSampled() const;
   bool canSharpen() const { return sampler_ != nullptr; }
@@ -62,6 +62,7 @@ class Trial {
   study::Answer answer_;
   std::unique_ptr<Sampler> sampler_;
   std::optional<Error> failure_;
+  bool ranAway_ = false;
 };
 
 }  // namespace oddsworth::balance

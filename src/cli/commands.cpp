@@ -54,10 +54,10 @@ question::Answer ask(const Request& request, const Model& model, const Model& se
                      const Journal& journal) {
   ProgressBar bar;
   question::Hooks hooks{&stopFlag(), [&](const Progress& progress) { bar.show(progress); }, journal};
-  std::string table;
-  if (request.strategyFile) hooks.writeStrategy = [&](std::string_view piece) { table += piece; };
+  Draft table(request.strategyFile.value_or(""));
+  if (request.strategyFile) hooks.writeStrategy = [&](std::string_view piece) { table.add(piece); };
   question::Answer found = question::answer(request, model, second, hooks);
-  if (request.strategyFile && found.report().strategy) replaceFile(*request.strategyFile, table);
+  if (request.strategyFile && found.report().strategy) table.finish();
   return found;
 }
 

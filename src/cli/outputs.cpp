@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "cli/request.hpp"
 
@@ -91,28 +92,44 @@ void checkWritable(const std::string& path) {
   if (access(folderOf(targetOf(path)).c_str(), W_OK) != 0) cannotWrite(path, errno);
 }
 
-void replaceFile(const std::string& path, std::string_view text) {
-  // Standard output may be a file that the shell is appending to.
-  if (path == "/dev/stdout") return print(text);
+Draft::~Draft() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void Draft::begin() {
   struct stat status {};
-  const bool exists = stat(path.c_str(), &status) == 0;
+  const bool exists = stat(path_.c_str(), &status) == 0;
   if (exists && !S_ISREG(status.st_mode)) {
-    // A device or a pipe is written to, never replaced.
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    if (const int problem = descriptor < 0 ? errno : writeAndClose(descriptor, text))
-      cannotWrite(path, problem);
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor_ < 0) cannotWrite(path_, errno);
     return;
   }
-  const fs::path target = targetOf(path);
-  std::string draft = (folderOf(target) / ".oddsworth-XXXXXX").string();
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0) cannotWrite(path, errno);
-  fchmod(descriptor, exists ? status.st_mode & 0777 : defaultMode());
-  int problem = writeAndClose(descriptor, text);
-  if (problem == 0 && std::rename(draft.c_str(), target.c_str()) != 0) problem = errno;
-  if (problem == 0) return;
-  unlink(draft.c_str());
-  cannotWrite(path, problem);
+  std::string name = (folderOf(targetOf(path_)) / ".oddsworth-XXXXXX").string();
+  descriptor_ = mkstemp(name.data());
+  if (descriptor_ < 0) cannotWrite(path_, errno);
+  draft_ = std::move(name);
+  fchmod(descriptor_, exists ? status.st_mode & 0777 : defaultMode());
+}
+
+void Draft::add(std::string_view text) {
+  // Standard output may be a file that the shell is appending to.
+  if (path_ == "/dev/stdout") return print(text);
+  if (descriptor_ < 0) begin();
+  if (const int problem = writeAll(descriptor_, text)) cannotWrite(path_, problem);
+}
+
+void Draft::finish() {
+  if (descriptor_ < 0) return;
+  if (const int problem = writeAndClose(std::exchange(descriptor_, -1), {})) cannotWrite(path_, problem);
+  if (!draft_.empty() && std::rename(draft_.c_str(), targetOf(path_).c_str()) != 0) cannotWrite(path_, errno);
+  draft_.clear();
+}
+
+void replaceFile(const std::string& path, std::string_view text) {
+  Draft draft(path);
+  draft.add(text);
+  draft.finish();
 }
 
 void createFile(const std::string& path, std::string_view text) {

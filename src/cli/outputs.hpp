@@ -17,6 +17,26 @@ void printAside(std::string_view text);
 
 /// Throws `Error` if `replaceFile` is sure to fail, so that nobody waits for an answer that cannot be saved.
 void checkWritable(const std::string& path);
+
+/// A file that is written a piece at a time. It ends up with all of them, or as it was. Throws `Error`.
+class Draft {
+ public:
+  explicit Draft(std::string path) : path_(std::move(path)) {}
+  ~Draft();
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  void add(std::string_view text);
+  void finish();
+
+ private:
+  void begin();
+
+  std::string path_;
+  std::string draft_;  // Empty for a device or a pipe, which is written to and never replaced.
+  int descriptor_ = -1;
+};
+
 /// The file ends up with all of the text, or as it was. Throws `Error`.
 void replaceFile(const std::string& path, std::string_view text);
 /// Throws `Error` if the file exists.

@@ -2,34 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "game/calls.hpp"
 #include "passes/simplify.hpp"
 #include "passes/slicer.hpp"
 #include "plan/steps.hpp"
+#include "values/lists.hpp"
 
 namespace oddsworth::game {
 namespace {
 
-[[noreturn]] void refuse(const Program& program, Error::Kind kind, const Node& node, std::string_view where,
+[[noreturn]] void refuse(const ir::Rules& rules, Error::Kind kind, const Node& node, std::string_view where,
                          std::string hint) {
-  throw Error(kind,
-              program.rules->sources.diagnose(node.span,
-                                              fmt::format("best play cannot be found for a {} {}",
-                                                          node.op == Op::Choose ? "choice" : "goal", where),
-                                              std::move(hint)));
+  const char* what = node.op == Op::Goal ? "goal" : "choice";
+  throw Error(kind, rules.sources.diagnose(node.span,
+                                           fmt::format("best play cannot be found for a {} {}", what, where),
+                                           std::move(hint)));
 }
 
 void checkPlaces(const Program& program) {
   for (const Function& function : program.functions) {
     visitNodes(function.body, [&](const Node& node) {
       if ((node.op == Op::Choose || node.op == Op::Goal) && &function != program.functions.data()) {
-        refuse(program, Error::Kind::Limit, node, "in a function that calls itself, or is called very often",
-               "write the repetition as a `loop`");
+        refuse(*program.rules, Error::Kind::Limit, node,
+               "in a very long function that is called from several places",
+               "call it from one place, in a `for` loop if it repeats");
       }
       if (node.regions.empty() || isLoop(node) || isBranching(node)) return;
       visitNodes(node.regions[0], [&](const Node& inner) {
-        if (inner.op != Op::Choose && inner.op != Op::Goal) return;
-        refuse(program, Error::Kind::Fault, inner, "inside a roll or a default",
-               "move it to a line of its own, in a `for` loop if it repeats");
+        if (inner.op == Op::Choose || inner.op == Op::Goal) refuseInsideARoll(*program.rules, inner);
       });
     });
   }
@@ -44,6 +46,7 @@ class Settler {
     Builder build(function_, out, choice.span);
     const Id player = choice.arguments[1];
     const AsWritten& held = settling_.asWritten;
+    if (settling_.before) settling_.before(build, choice);
     if (!isOpen(function_, choice, held)) return build.add(asDefault(std::move(choice)));
     const bool isAlwaysFree =
         function_.isConstant(player) || (!held.first && !held.second && !settling_.othersPlay);
@@ -112,10 +115,34 @@ bool holds(const Node& node, Op op) {
   return found;
 }
 
-Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events) {
-  Program made = simplify(program, {&knobs, events, false, true}, RollOrder::Fixed);
+void refuseInsideARoll(const ir::Rules& rules, const Node& node) {
+  refuse(rules, Error::Kind::Fault, node, "inside a roll or a default",
+         "move it to a line of its own, in a `for` loop if it repeats");
+}
+
+std::string placeOf(const Sources& sources, Span span, const std::vector<Span>& others) {
+  const bool sharesLine = std::any_of(others.begin(), others.end(), [&](Span other) {
+    return other != span && other.file == span.file && sources.line(other) == sources.line(span);
+  });
+  const Diagnostic place = sources.diagnose(span, {});
+  return sharesLine ? fmt::format("line {}:{}", place.line, place.column)
+                    : fmt::format("line {}", place.line);
+}
+
+Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events, Trails* trails) {
+  const RewriteOptions options{&knobs, events, false, true};
+  Program made = program;
+  loopRecursion(made);
+  traceCalls(made);
+  made = simplify(made, options, RollOrder::Fixed);
   checkPlaces(made);
   Function& play = made.functions[0];
+  visitNodes(play.body, [&](Node& node) {
+    if (node.op != Op::Choose) return;
+    const ir::ValueInfo& trail = play.values[node.arguments.back()];
+    if (trails != nullptr) (*trails)[node.label] = trail.isConstant ? textOf(*toList(trail.constant)) : "";
+    node.arguments.pop_back();
+  });
   // How far a `Groups` loop has come is part of a position, so it needs a counter.
   visitRegionsInsideOut(play.body, [&](Region& region) {
     for (Node& node : std::exchange(region.nodes, {})) {
@@ -146,7 +173,7 @@ void settleChoices(Function& function, const Settling& settling, const Picker& p
   });
 }
 
-Program forTheGoal(Program program) {
+void dropRecords(Program& program) {
   for (Function& function : program.functions) {
     visitRegionsInsideOut(function.body, [](Region& region) {
       std::erase_if(region.nodes,
@@ -156,6 +183,10 @@ Program forTheGoal(Program program) {
       }
     });
   }
+}
+
+Program forTheGoal(Program program) {
+  dropRecords(program);
   return prune(program, DeadRolls::Dropped);
 }
 

@@ -3,6 +3,7 @@
 // The rules with their choices still open, and the ways to settle them.
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "passes/edit.hpp"
@@ -18,9 +19,18 @@ struct OutOfReach {
   bool isInfinite = false;  ///< No budget would be enough.
 };
 
+/// For each `Choose`, the calls that tell it from others of the same line: ", from line 7".
+using Trails = std::map<Label, std::string>;
+
 /// The program for one setting of the knobs, with every `Choose` and `Goal` in its first function and every
 /// roll where it was written. A choice is known from here on by its label. Throws `Error`.
-Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events);
+Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events,
+                    Trails* trails = nullptr);
+
+/// "line 7", with the column too if one of the `others` is on that line.
+std::string placeOf(const Sources& sources, Span span, const std::vector<Span>& others);
+
+[[noreturn]] void refuseInsideARoll(const ir::Rules& rules, const Node& node);
 
 /// Who keeps to the defaults. Players after the second always do.
 struct AsWritten {
@@ -41,6 +51,8 @@ struct Settling {
   bool othersPlay = true;
   /// Whether the picker may answer 0, for the default.
   bool mayDecline = false;
+  /// Writes code that goes before each choice, whoever makes it.
+  std::function<void(Builder& build, const Node& choice)> before{};
 };
 
 /// Replaces each `Choose` by the picker's code or by its default. No value changes its id.
@@ -49,7 +61,10 @@ void settleChoices(Function& function, const Settling& settling, const Picker& p
 /// Whether the choice can ever be put to a player who is free to make it.
 bool isOpen(const Function& function, const Node& choice, const AsWritten& asWritten);
 
-/// Drops the outputs and events, and all that only they need. No value changes its id.
+/// Drops the outputs and events, and makes each `Goal` an `Earn`.
+void dropRecords(Program& program);
+
+/// The same, and drops all that only they needed. No value changes its id.
 Program forTheGoal(Program program);
 
 /// Makes every `Earn` an output to the site that the machine's owner adds up.

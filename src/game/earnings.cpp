@@ -5,6 +5,7 @@
 #include "game/earnings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 
@@ -20,6 +21,9 @@ using Debt = std::optional<Terms>;
 
 // Each level of loops goes over the ones inside it a few times. Past this many nodes, debts stop at loops.
 constexpr std::size_t mostVisits = 2'000'000;
+constexpr int largestDivisor = 10'000;
+constexpr double largestDenominator = 1e6;
+constexpr double nearlyWhole = 2e-15;
 
 Debt common(const Debt& a, const Debt& b) {
   if (!a || !b) return a ? a : b;
@@ -54,6 +58,8 @@ class Earner {
   void pay(Id id, double weight, Span span, Out out) {
     const ir::ValueInfo info = function_.values[id];
     if (out == nullptr || weight == 0 || (info.isConstant && info.constant == 0)) return;
+    allowFor(weight);
+    if (info.isConstant) allowFor(weight * numberOf(id));
     Nodes nodes;
     Builder build(function_, nodes, span);
     if (info.kind == Kind::Int) id = build.op(Op::ToReal, {id}, Kind::Real);
@@ -61,6 +67,16 @@ class Earner {
       id = build.op(Op::RealMultiply, {id, function_.constant(Kind::Real, fromReal(weight))}, Kind::Real);
     build.add({Op::Earn, span, {id}});
     out->insert(out->end(), nodes.rbegin(), nodes.rend());
+  }
+
+  void allowFor(double factor) {
+    for (int times = 1; times <= largestDivisor && found_.denominator * times <= largestDenominator;
+         ++times) {
+      const double whole = factor * found_.denominator * times;
+      if (std::abs(whole - std::round(whole)) > std::abs(whole) * nearlyWhole) continue;
+      found_.denominator *= times;
+      return;
+    }
   }
 
   void owe(Terms& terms, Id id, double weight, Span span, Out out) {
@@ -174,6 +190,7 @@ class Earner {
       default: break;
     }
     if (parts.empty()) return;
+    found_.inParts |= node.op != Op::ToReal;
     const double weight = terms.extract(node.results[0]).mapped();
     for (const auto& [id, factor] : parts) owe(terms, id, weight * factor, node.span, out);
   }

@@ -8,6 +8,8 @@ namespace oddsworth::game {
 struct EarlyEarnings {
   bool beforeChoices = false;  ///< An option's value leaves out a running total so far.
   bool beforeLoops = false;    ///< A play that never ends would keep what the rules never gave it.
+  bool inParts = false;        ///< Some sum is earned a term at a time.
+  double denominator = 1;      ///< A common one for the constants that the terms are multiplied by.
 };
 
 /// Replaces each `Goal` by `Earn`s of its parts, each as soon as it is known and sure to count. A running

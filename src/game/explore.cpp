@@ -25,6 +25,8 @@ constexpr double tolerance = 1e-18;
 // A board is searched for a variable without a limit when it has taken this much work, and at each multiple.
 constexpr std::uint64_t firstSearch = 3'000'000;
 constexpr std::uint64_t betweenSearches = 8;
+constexpr std::uint64_t mostForeseeing = 8'000'000;
+constexpr std::uint64_t workInAStroll = 12;
 constexpr std::uint32_t nodesBetweenReports = 1 << 14;
 // For the allowance for rounding, a roll with more outcomes than this counts as several.
 constexpr std::uint32_t outcomesInARoll = 32;
@@ -172,12 +174,7 @@ class Explorer {
   // `next` is where the last step ended.
   std::uint32_t nodeAt(std::uint32_t next) {
     if (next == Stepper::finished) return Board::ended;
-    if (next == Stepper::tooLarge) {
-      tooManyToCount(plan_.program.rules->sources.diagnose(
-          stepper_.overflow().span,
-          "this can grow without limit, so there is no end to the positions to solve",
-          growthHint({}, false)));
-    }
+    if (next == Stepper::tooLarge) tooManyToCount(blameOverflow(stepper_));
     Table& table = tables_[next];
     const std::uint32_t index = table.keys.add(stepper_.key());
     if (index == table.nodes.size()) {
@@ -222,9 +219,10 @@ class Explorer {
       }
       if (shared_.meter.work() - workBefore > nextSearch) {
         // Any one of them may be a dead end.
-        for (const std::uint32_t from : {node, node - 1, node / 2, std::uint32_t{1}}) {
+        for (const std::uint32_t from : {node, node - 1, node / 2, board.targets[0]}) {
           if (from != 0 && places_[from].stop != noStop) searchForGrowth(from);
         }
+        if (number == 0 && nextSearch != firstSearch) foresee(nextSearch / 2);
         nextSearch = (shared_.meter.work() - workBefore) * betweenSearches;
       }
       read(node);
@@ -236,14 +234,18 @@ class Explorer {
     board.nodes = board.explored = static_cast<std::uint32_t>(places_.size());
   }
 
-  // Makes each move from the state in `key_`.
-  template <class Arrive, class Stick>
-  Move follow(std::uint32_t stop, Arrive arrive, Stick stick) {
+  struct Every {
+    std::pair<std::size_t, std::size_t> operator()(std::size_t moves) const { return {0, moves}; }
+  };
+
+  // Makes each move from the state in `key_`, or the range of them that `which` picks.
+  template <class Arrive, class Stick, class Which = Every>
+  Move follow(std::uint32_t stop, Arrive arrive, Stick stick, Which which = {}) {
     const StopShape& shape = stepper_.shape(stop);
     const plan::StopSite& site = plan_.stops[stop];
     if (site.kind != plan::StopKind::Decide) {
       const auto& outcomes = engine_.outcomesAt(stop, arguments_.data());
-      for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      for (auto [i, end] = which(outcomes.size()); i < end; ++i) {
         if (dist::isPossible(outcomes.weights[i]))
           arrive(stepper_.resume(shape, key_.data(), outcomes.row(i)));
       }
@@ -252,6 +254,8 @@ class Explorer {
     }
     const Mark& mark = game_.outline.marks[site.function];
     if (mark.kind == Mark::Kind::Result) return {};
+    if (mark.kind == Mark::Kind::Witness)
+      retry([&](Tactics& tactics) { tactics.witnessed[arguments_[0] == 1 ? 0 : 1] = true; });
     if (mark.kind == Mark::Kind::Subgame) {
       std::vector<Kind>& kinds = inputKinds_[site.function];
       for (std::size_t i = mark.position.size() + kinds.size(); i < shape.arguments.size(); ++i) {
@@ -259,8 +263,7 @@ class Explorer {
       }
       const Found& found = shared_.parts[mark.inner].subgame(kinds, arguments_.data() + mark.position.size(),
                                                              stepper_.freezer());
-      const std::size_t leaves = game_.boards[found.board].leaves.size();
-      for (std::size_t i = 0; i < leaves; ++i) {
+      for (auto [i, end] = which(game_.boards[found.board].leaves.size()); i < end; ++i) {
         arrive(stepper_.resume(shape, key_.data(), found.results.data() + i * shape.results.size()));
       }
       return {Turn::Subgame, found.board};
@@ -268,8 +271,10 @@ class Explorer {
     const Slot player = arguments_[1];
     if (player > 2) retry([](Tactics& tactics) { tactics.othersPlay = true; });
     (player == 1 ? game_.firstChooses : game_.secondChooses) = true;
-    const Slot options = toList(arguments_[0])->length;
-    for (Slot option = 1; option <= options; ++option) arrive(stepper_.resume(shape, key_.data(), &option));
+    for (auto [i, end] = which(toList(arguments_[0])->length); i < end; ++i) {
+      const auto option = static_cast<Slot>(i + 1);
+      arrive(stepper_.resume(shape, key_.data(), &option));
+    }
     return {player == 1 ? Turn::First : Turn::Second, site.function};
   }
 
@@ -302,29 +307,60 @@ class Explorer {
     positions.nodes.push_back(node);
   }
 
-  void searchForGrowth(std::uint32_t node) {
-    const auto stateAt = [&](std::uint32_t stop, const Slot* key) {
-      return State{stop, {key, key + stepper_.shape(stop).kinds.size()}};
-    };
+  State stateAt(std::uint32_t stop, const Slot* key) const {
+    return State{stop, {key, key + stepper_.shape(stop).kinds.size()}};
+  }
+
+  State stateOf(std::uint32_t node) {
     read(node);
+    return stateAt(places_[node].stop, key_.data());
+  }
+
+  template <class Which = Every>
+  std::vector<State> successorsOf(const State& state, Which which = {}) {
+    std::copy(state.key.begin(), state.key.end(), key_.begin());
+    stepper_.shape(state.stop).readArguments(key_.data(), arguments_.data());
+    std::vector<State> next;
+    const auto arrive = [&](std::uint32_t stop) {
+      if (stop == Stepper::tooLarge) nodeAt(stop);
+      if (stop != Stepper::finished) next.push_back(stateAt(stop, stepper_.key()));
+    };
+    follow(
+        state.stop, arrive, [] {}, which);
+    return next;
+  }
+
+  void searchForGrowth(std::uint32_t node) {
     const auto growth =
-        findGrowth(stepper_, stateAt(places_[node].stop, key_.data()), [&](const State& state) {
-          std::copy(state.key.begin(), state.key.end(), key_.begin());
-          stepper_.shape(state.stop).readArguments(key_.data(), arguments_.data());
-          std::vector<State> next;
-          const auto arrive = [&](std::uint32_t stop) {
-            if (stop == Stepper::tooLarge) nodeAt(stop);
-            if (stop != Stepper::finished) next.push_back(stateAt(stop, stepper_.key()));
-          };
-          follow(state.stop, arrive, [] {});
-          return next;
-        });
+        findGrowth(stepper_, stateOf(node), [&](const State& state) { return successorsOf(state); });
     if (growth) tooManyToCount(*growth);
+  }
+
+  // Gives up now on a game that is sure to be too large.
+  void foresee(std::uint64_t work) {
+    const std::uint64_t end = shared_.meter.work() + std::min(work, mostForeseeing);
+    const auto stroll = [&](const State& state, std::size_t luck) {
+      std::uint64_t before = 0;
+      std::size_t count = 0;
+      std::vector<State> next = successorsOf(state, [&](std::size_t moves) {
+        before = shared_.meter.work();
+        count = moves;
+        const std::size_t first = moves == 0 ? 0 : luck % moves;
+        return std::pair(first, std::min(first + 1, moves));
+      });
+      const auto cost = static_cast<double>(count * (shared_.meter.work() - before));
+      shared_.meter.spend(workInAStroll);
+      return Stroll{cost, next.empty() ? std::nullopt : std::optional(std::move(next[0]))};
+    };
+    const double all =
+        estimateWork(stateOf(game_.boards[0].targets[0]), stroll, [&] { return shared_.meter.work() < end; });
+    shared_.meter.foresee(all - static_cast<double>(shared_.meter.work()));
   }
 
   void arrange(Board& board) {
     const exact::Components components(board);
     Vector<std::size_t> depths(board.nodes);
+    Vector<double> reaches(board.nodes);
     board.unfoldedNodes = board.nodes;
 
     for (std::size_t end = board.nodes; end > 0; --end) {
@@ -333,6 +369,7 @@ class Explorer {
       for (std::uint32_t edge = board.firstEdge(node); edge < board.endEdge(node); ++edge) {
         if (components.together(node, board.targets[edge])) retryWithoutLoops();
         depths[node] = std::max(depths[node], depths[board.targets[edge]]);
+        reaches[node] = std::max(reaches[node], reaches[board.targets[edge]] + std::abs(board.gain(edge)));
       }
       if (board.turns[node] == Turn::Leaf) continue;
       board.order.push_back(node);
@@ -345,8 +382,10 @@ class Explorer {
       board.unfoldedNodes += inner.unfoldedNodes;
       board.unfoldedEdges += inner.unfoldedEdges;
       depths[node] += inner.depth;
+      reaches[node] += inner.reach;
     }
     board.depth = depths[0];
+    board.reach = reaches[0];
     joinRolls(board, game_.chances, shared_.meter);
     board.unfoldedEdges += board.targets.size();
     std::uint32_t widest = 0;
@@ -396,8 +435,7 @@ void exploreWith(Shared<W> shared) {
 
 }  // namespace
 
-Game explore(Outline outline, Exploring exploring, const Budget& budget, dist::Meter& meter) {
-  Game game{std::move(outline)};
+void explore(Game& game, Exploring exploring, const Budget& budget, dist::Meter& meter) {
   game.positions.resize(game.outline.marks.size());
   Tactics tactics = game.outline.tactics;
   const ir::Rules& rules = *game.outline.parts[0].plan.program.rules;
@@ -430,7 +468,6 @@ Game explore(Outline outline, Exploring exploring, const Budget& budget, dist::M
     throw outOfReach(call.span, "the function called on line {} keeps calling itself",
                      "write it as a `loop`, or limit its depth");
   }
-  return game;
 }
 
 }  // namespace oddsworth::game

@@ -36,6 +36,7 @@ struct Board : exact::Graph {
   std::size_t unfoldedNodes = 0;
   std::size_t unfoldedEdges = 0;
   std::size_t depth = 0;  ///< The most rolls and gains on any way through; a wide roll counts as several.
+  double reach = 0;       ///< The most that the sizes of the gains on any way through add up to.
 
   double gain(std::uint32_t edge) const { return gains.empty() ? 0 : gains[edge]; }
 };
@@ -70,7 +71,8 @@ struct Exploring {
   std::uint64_t maxSteps = 0;
 };
 
-/// Throws `Retry`, `OutOfReach`, or an `Error` for a fault in the rules.
-Game explore(Outline outline, Exploring exploring, const Budget& budget, dist::Meter& meter);
+/// Fills in a game that has only its outline. Throws `Retry`, `OutOfReach`, or an `Error` for a fault in the
+/// rules. If it is interrupted, the nodes that have a turn are complete.
+void explore(Game& game, Exploring exploring, const Budget& budget, dist::Meter& meter);
 
 }  // namespace oddsworth::game

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <queue>
+#include <random>
 #include <set>
 
+#include "ir/own_names.hpp"
 #include "passes/edit.hpp"
 
 namespace oddsworth::game {
@@ -17,6 +20,8 @@ constexpr std::size_t mostRecords = 60'000;
 constexpr std::size_t longestList = 1500;
 constexpr std::size_t patience = 3000;
 constexpr std::size_t movesFollowed = 3;
+constexpr std::size_t longestWalk = 400;
+constexpr int deepestSource = 8;
 
 double sizeOf(Kind kind, Slot slot) {
   if (kind == Kind::Int) return std::abs(static_cast<double>(slot));
@@ -34,34 +39,118 @@ double sizeOf(const exact::StopShape& shape, const State& state) {
   return size;
 }
 
+// The value itself if it has a name, or else the nearest one with a name that it is worked out from.
+std::optional<ir::Id> namedSource(const ir::Function& play, ir::Id id, int depth = 0) {
+  if (play.values[id].name != 0) return id;
+  std::optional<ir::Id> found;
+  passes::visitNodes(play.body, [&](const ir::Node& node) {
+    if (depth == deepestSource || !ir::isPrimitive(node.op) || node.results[0] != id) return;
+    for (const ir::Id argument : node.arguments) {
+      if (!found && !play.isConstant(argument)) found = namedSource(play, argument, depth + 1);
+    }
+  });
+  return found;
+}
+
+Diagnostic blame(const ir::Program& program, Span span, const ir::ValueInfo& value) {
+  const ir::Rules& rules = *program.rules;
+  const std::string& name = rules.names[value.name];
+  std::string what = name.empty() ? "a value here" : "`" + name + "`";
+  std::string cap = "give it a limit, or end the play when it gets large";
+  if (value.name == ir::numberOf(rules, ir::OwnName::Waiting)) {
+    what = "the number of calls that wait for this one";
+    cap = "limit the depth, or hand the total on as an argument so that the call is the last thing done";
+  } else if (value.name > ir::numberOf(rules, ir::OwnName::Waiting)) {
+    what = "the result of this call";
+  } else if (!name.empty() && value.kind != Kind::List) {
+    cap = fmt::format("give it a limit, as in `{0} = min({0}, 1000)`, or end the play when it gets large",
+                      name);
+  }
+  return rules.sources.diagnose(
+      span, what + " can grow without limit, so there is no end to the positions to solve",
+      cap + "\nor estimate good play with `--look-ahead`");
+}
+
 Diagnostic blame(const exact::Stepper& stepper, const State& state, std::size_t column) {
   const exact::StopShape& shape = stepper.shape(state.stop);
   const ir::Program& program = stepper.plan().program;
   const ir::Function& play = program.functions[0];
-  const std::string& name = program.rules->names[shape.names[column]];
+  ir::ValueInfo value{shape.kinds[column], false, shape.names[column]};
+  // What has no name is mostly worked out from a variable that has grown with it.
+  double largest = longestList;
+  for (std::size_t i = 0; shape.names[column] == 0 && i < state.key.size(); ++i) {
+    const double size = sizeOf(shape.kinds[i], state.key[i]);
+    if (shape.names[i] == 0 || size <= largest) continue;
+    largest = size;
+    value = {shape.kinds[i], false, shape.names[i]};
+  }
+  for (const machine::Register& held : shape.pause->live) {
+    if (value.name != 0 || held.index != shape.registers[column]) continue;
+    if (const auto source = namedSource(play, held.value)) value = play.values[*source];
+  }
   Span span = shape.pause->span;
   passes::visitNodes(play.body, [&](const ir::Node& node) {
-    if (!name.empty() && ir::isPrimitive(node.op) &&
-        play.values[node.results[0]].name == shape.names[column] && node.op != ir::Op::Select) {
+    if (value.name != 0 && ir::isPrimitive(node.op) && play.values[node.results[0]].name == value.name &&
+        node.op != ir::Op::Select && node.op != ir::Op::Get) {
       span = node.span;
     }
   });
-  return program.rules->sources.diagnose(
-      span,
-      fmt::format("{} can grow without limit, so there is no end to the positions to solve",
-                  name.empty() ? "a value here" : "`" + name + "`"),
-      growthHint(name, shape.kinds[column] == Kind::List));
+  return blame(program, span, value);
 }
 
 }  // namespace
 
-std::string growthHint(const std::string& name, bool isList) {
-  const std::string cap =
-      name.empty() || isList
-          ? "give it a limit, or end the play when it gets large"
-          : fmt::format("give it a limit, as in `{0} = min({0}, 1000)`, or end the play when it gets large",
-                        name);
-  return cap + "\nor estimate good play with `--look-ahead`";
+Diagnostic blameOverflow(const exact::Stepper& stepper) {
+  const ir::Program& program = stepper.plan().program;
+  const Span span = stepper.overflow().span;
+  ir::ValueInfo value;
+  for (const ir::Function& function : program.functions) {
+    passes::visitNodes(function.body, [&](const ir::Node& node) {
+      if (node.span != span || !ir::isPrimitive(node.op) || value.name != 0) return;
+      if (const auto source = namedSource(function, node.results[0])) value = function.values[*source];
+    });
+  }
+  return blame(program, span, value);
+}
+
+// Chao's lower bound on the number of species, from how many were met on just one walk and on just two.
+double estimateWork(const State& start, const std::function<Stroll(const State&, std::size_t luck)>& stroll,
+                    const std::function<bool()>& mayGoOn) {
+  struct Met {
+    std::uint32_t walks = 0;
+    std::uint32_t lastWalk = 0;
+    double work = 0;
+  };
+  boost::unordered_flat_map<std::uint64_t, Met> met;
+  std::minstd_rand random;  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same rules must meet the same fate.
+  std::uint32_t walks = 0;
+  while (mayGoOn()) {
+    ++walks;
+    State state = start;
+    for (std::size_t step = 0; step < longestWalk; ++step) {
+      Stroll made = stroll(state, random());
+      std::uint64_t hash = mixHash(0, state.stop + Slot{1});
+      for (const Slot slot : state.key) hash = mixHash(hash, slot);
+      Met& entry = met[hash];
+      if (std::exchange(entry.lastWalk, walks) != walks) ++entry.walks;
+      entry.work = made.work;
+      if (!made.next) break;
+      state = std::move(*made.next);
+    }
+  }
+  // Each kind of position counts by its work. Walks that meet stay together for a while, so chance moves
+  // the second count far more than its size suggests.
+  double once = 0;
+  double workOnce = 0;
+  double twice = 0;
+  for (const auto& [hash, entry] : met) {
+    once += entry.walks == 1 ? 1 : 0;
+    workOnce += entry.walks == 1 ? entry.work : 0;
+    twice += entry.walks == 2 ? 1 : 0;
+  }
+  constexpr double fewestMeetings = 50;
+  return workOnce * std::min<double>(once / (4 * (twice + fewestMeetings)),
+                                     static_cast<double>(walks) * walks / fewestMeetings);
 }
 
 std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State& start,

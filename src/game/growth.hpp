@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells a game with endlessly many positions from one that is only large.
+// Tells early that a game has endlessly many positions, or too many.
 
 #include <functional>
 #include <optional>
@@ -24,7 +24,17 @@ using Successors = std::function<std::vector<State>(const State&)>;
 std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State& start,
                                      const Successors& successors);
 
-/// What to do about a variable that grows without limit. `name` may be empty.
-std::string growthHint(const std::string& name, bool isList);
+/// For a step that has just ended in `tooLarge`.
+Diagnostic blameOverflow(const exact::Stepper& stepper);
+
+/// One random move, and about how much work it would be to make all the moves from where it started.
+struct Stroll {
+  double work = 0;
+  std::optional<State> next;
+};
+
+/// Plays at random for as long as it `mayGoOn`, and returns work that exploring is very likely to exceed.
+double estimateWork(const State& start, const std::function<Stroll(const State&, std::size_t luck)>& stroll,
+                    const std::function<bool()>& mayGoOn);
 
 }  // namespace oddsworth::game

@@ -243,7 +243,29 @@ std::vector<std::uint32_t> Outline::pathTo(std::uint32_t mark) const {
 Outline makeOutline(const Program& program, const AsWritten& asWritten, const Tactics& tactics) {
   Outline outline{tactics};
   Program made = program;
-  settleChoices(made.functions[0], {asWritten, tactics.othersPlay}, [&](Builder& build, const Node& choice) {
+  Function& play = made.functions[0];
+  Settling settling{asWritten, tactics.othersPlay};
+  // A player who is held to the defaults is still an opponent, if only that player ever comes to a choice.
+  settling.before = [&](Builder& build, const Node& choice) {
+    const Id player = choice.arguments[1];
+    for (const Slot seat : {1, 2}) {
+      const bool isHeld =
+          asWritten.holdsSite(static_cast<std::size_t>(choice.imm)) || asWritten.holdsPlayer(seat);
+      if (!isHeld || (asWritten.first && asWritten.second) || play.isConstant(player) ||
+          tactics.witnessed[seat == 1 ? 0 : 1])
+        continue;
+      build.when(
+          build.op(Op::Equal, {player, build.whole(seat)}),
+          [&](Builder& inside) {
+            inside.add(
+                {Op::Decide, choice.span, {player}, {}, {}, 0, static_cast<Slot>(outline.marks.size())});
+            outline.marks.push_back({Mark::Kind::Witness});
+            return Ids{};
+          },
+          {});
+    }
+  };
+  settleChoices(play, settling, [&](Builder& build, const Node& choice) {
     outline.marks.push_back({.label = choice.label, .site = static_cast<std::size_t>(choice.imm)});
     return build.op(Op::Decide, choice.arguments, Kind::Int, static_cast<Slot>(outline.marks.size() - 1));
   });

@@ -4,6 +4,7 @@
 // stretch with rolls and choices that reads little of the position, such as the rerolls of one turn. It is
 // explored once for each set of inputs, however many positions lead into it.
 
+#include <array>
 #include <deque>
 
 #include "game/choices.hpp"
@@ -17,6 +18,7 @@ struct Mark {
   enum class Kind : std::uint8_t {
     Choice,   ///< (position...) -> which option; the position starts with the options and the player.
     Subgame,  ///< (position..., inputs...) -> results...
+    Witness,  ///< (player) -> (); a player who keeps to the default has come to a choice.
     Entry,    ///< () -> inputs...; the start of a subgame's own part.
     Result,   ///< (results...) -> (); its end.
   };
@@ -44,6 +46,8 @@ struct Tactics {
   Subgames subgames = Subgames::Any;
   bool earnsAcrossLoops = true;
   bool othersPlay = false;
+  /// Which of the two players has been seen to come to a choice that is held to its default.
+  std::array<bool, 2> witnessed{};
   plan::Tactics plan{.forSolver = true};
 };
 

@@ -81,6 +81,7 @@ class StrategyWriter {
 
   std::vector<Section> write() {
     writeRules();
+    writeGains();
     writeMistakes();
     writeFacts();
     for (const Advice& advice : strategy_.advice) writeAdvice(advice);
@@ -97,12 +98,15 @@ class StrategyWriter {
 
  private:
   std::string subjectOf(const std::string& choice, int by) const {
-    return goal_.losses.size() > 1 ? fmt::format("`{}` for player {}", choice, by) : "`" + choice + "`";
+    return goal_.losses.size() > 1 || strategy_.gains.size() > 1 || by != 1
+               ? fmt::format("`{}` for player {}", choice, by)
+               : "`" + choice + "`";
   }
 
   void writeRules() {
     for (const Rule& rule : strategy_.rules) {
       const bool isFirst = &rule == strategy_.rules.data() || (&rule - 1)->when == "true";
+      if (isFirst && writePoints(rule)) continue;
       if (isFirst) sections_.push_back({"How to play " + subjectOf(rule.choice, rule.by), {"pick", "when"}});
       sections_.back().rows.push_back({rule.pick.toString(), rule.when != "true" ? "when " + rule.when
                                                              : isFirst           ? "always"
@@ -113,13 +117,7 @@ class StrategyWriter {
       const std::string who =
           strategy_.losses.size() > 1 ? fmt::format("Following them, player {} loses", loss.by) : "They lose";
       std::vector<std::string>& remarks = sections_.back().remarks;
-      const auto isYesOrNo = [](const Rule& rule) { return rule.pick.kind() == Value::Kind::Bool; };
-      if (remarks.empty()) {
-        remarks.push_back(fmt::format("These rules summarise best play. The first that fits applies{}.",
-                                      std::all_of(strategy_.rules.begin(), strategy_.rules.end(), isYesOrNo)
-                                          ? ""
-                                          : ", or the default if its pick is not on offer"));
-      }
+      if (remarks.empty()) explainRules("best play");
       remarks.push_back(loss.loss == 0
                             ? fmt::format("{} nothing in the plays that were sampled.",
                                           strategy_.losses.size() > 1
@@ -127,6 +125,63 @@ class StrategyWriter {
                                               : "They lost")
                             : fmt::format("{} {} against perfect play (sampled).", who,
                                           differenceText(goal_, loss.loss, loss.error)));
+    }
+  }
+
+  bool writePoints(const Rule& rule) {
+    Section section{
+        fmt::format("How to play {}: pick the option with the most points", subjectOf(rule.choice, rule.by)),
+        {"points", "for"}};
+    for (const Points& line : strategy_.points) {
+      if (line.choice != rule.choice || line.by != rule.by) continue;
+      section.rows.push_back(
+          {fmt::format("{:+.0f}", line.points), (line.isYesOrNo ? "if " : "× ") + line.trait +
+                                                    (line.when == "true" ? "" : ", when " + line.when)});
+    }
+    if (section.rows.empty()) return false;
+    sections_.push_back(std::move(section));
+    return true;
+  }
+
+  void explainRules(std::string_view source) {
+    const std::vector<Rule>& rules = strategy_.rules;
+    const std::vector<Points>& points = strategy_.points;
+    std::string remark = fmt::format("These rules summarise {}.", source);
+    const auto isScored = [&](const Rule& rule) {
+      return std::any_of(points.begin(), points.end(), [&](const Points& line) {
+        return line.choice == rule.choice && line.by == rule.by;
+      });
+    };
+    const auto isPlain = [&](const Rule& rule) {
+      return rule.pick.kind() == Value::Kind::Bool || isScored(rule);
+    };
+    if (!std::all_of(rules.begin(), rules.end(), isScored)) {
+      remark += points.empty() ? " The first that fits applies"
+                               : " In a list of picks, the first that fits applies";
+      remark += std::all_of(rules.begin(), rules.end(), isPlain)
+                    ? "."
+                    : ", or the default if its pick is not on offer.";
+    }
+    if (!points.empty()) remark += " Between equal points, take the earlier option.";
+    if (std::any_of(points.begin(), points.end(),
+                    [](const Points& line) { return line.trait.starts_with("new "); }))
+      remark += " \"New\" means just after the pick.";
+    sections_.back().remarks.push_back(std::move(remark));
+  }
+
+  void writeGains() {
+    if (strategy_.gains.empty()) return;
+    sections_.empty() ? sections_.push_back({"How to play"})
+                      : explainRules("looking ahead, and are not best play");
+    for (const SummaryGain& gain : strategy_.gains) {
+      const std::string who =
+          strategy_.gains.size() > 1 || gain.by != 1 ? fmt::format(" for player {}", gain.by) : "";
+      const bool hasRules = std::any_of(strategy_.rules.begin(), strategy_.rules.end(),
+                                        [&](const Rule& rule) { return rule.by == gain.by; });
+      sections_.back().remarks.push_back(
+          hasRules ? fmt::format("They gain {}{} over playing as written (sampled).",
+                                 differenceText(goal_, gain.gain, gain.error), who)
+                   : fmt::format("No short rules were found that beat the defaults{}.", who));
     }
   }
 

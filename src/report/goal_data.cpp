@@ -31,6 +31,32 @@ void writeRules(JsonWriter& out, const std::vector<Rule>& rules, std::string_vie
   out.close();
 }
 
+void writePoints(JsonWriter& out, const std::vector<Points>& points) {
+  out.open('[', lines);
+  for (const Points& line : points) {
+    out.open('{');
+    out.key("choice").text(line.choice);
+    out.key("by").whole(line.by);
+    out.key("points").real(line.points);
+    out.key(line.isYesOrNo ? "if" : "times").text(line.trait);
+    out.key("when").text(line.when);
+    out.close();
+  }
+  out.close();
+}
+
+void writeGains(JsonWriter& out, const std::vector<SummaryGain>& gains) {
+  out.open('[', lines);
+  for (const SummaryGain& gain : gains) {
+    out.open('{');
+    out.key("by").whole(gain.by);
+    out.key("gain").real(gain.gain);
+    out.key("error").real(gain.error);
+    out.close();
+  }
+  out.close();
+}
+
 void writeFacts(JsonWriter& out, const ChoiceFacts& facts) {
   out.open('{');
   out.key("choice").text(facts.choice);
@@ -94,6 +120,8 @@ void writeGoal(JsonWriter& out, const Goal& goal) {
 
 void writeStrategy(JsonWriter& out, const Strategy& strategy) {
   writeRules(out.key("strategy"), strategy.rules, "margin");
+  if (!strategy.points.empty()) writePoints(out.key("points"), strategy.points);
+  if (!strategy.gains.empty()) writeGains(out.key("strategy_gain"), strategy.gains);
   out.key("strategy_loss").open('[', lines);
   for (const SummaryLoss& loss : strategy.losses) {
     out.open('{');

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/endless.hpp"
 #include "simulate/afar.hpp"
 #include "simulate/explain.hpp"
 #include "simulate/summary.hpp"
@@ -22,7 +23,7 @@ double widestOf(const std::vector<tally::Tallied>& outputs, std::uint64_t plays,
 
 Diagnostic noteOnUnresolved(const Game& game, const Effort& effort, Crew::End end) {
   Diagnostic why = explainRunaway(game, effort.firstUnresolved);
-  if (effort.unresolved == effort.plays) throw Error(Error::Kind::Limit, std::move(why));
+  if (effort.unresolved == effort.plays) throw Endless(Error::Kind::Limit, std::move(why));
   why.message = fmt::format("{} of {} plays did not end{}, and the means leave {} out: in play {}, {}",
                             withCommas(effort.unresolved), withCommas(effort.plays),
                             end == Crew::End::Runaway ? ", so the simulation stopped early" : "",

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/endless.hpp"
 #include "base/suggest.hpp"
-#include "solve/look_ahead.hpp"
 
 namespace oddsworth::solve {
 namespace {
@@ -150,17 +150,21 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
                    const Options& options, const Budget& budget)
     : options_(options),
       budget_(budget),
-      open_(game::withChoices(withAGoal(program), knobs, wanted.events)),
+      open_(game::withChoices(withAGoal(program), knobs, wanted.events, &trails_)),
       held_(readAsWritten(*program.rules, options.asWritten)),
       mostWork_(workAllowed(options, workUnderAuto)),
       goal_(goalOf(*program.rules, Goal::Play::Best)) {
   if (options.lookAhead && options.fractions)
     fail("looking ahead cannot give exact fractions", "leave out `--fractions`");
   const ir::Function& play = open_.functions[0];
+  std::array<bool, 2> mayChoose{};
   passes::visitNodes(play.body, [&](const ir::Node& node) {
-    if (node.op == ir::Op::Choose)
-      hasTwoPlayers_ |= !play.isConstant(node.arguments[1]) || play.values[node.arguments[1]].constant == 2;
+    if (node.op != ir::Op::Choose) return;
+    const ir::ValueInfo& player = play.values[node.arguments[1]];
+    mayChoose[0] |= !player.isConstant || player.constant == 1;
+    mayChoose[1] |= !player.isConstant || player.constant == 2;
   });
+  hasTwoPlayers_ = mayChoose[1];
   if (program.rules->choices.empty()) {
     notes_.push_back({"these rules have no `choose`, so there is only one way to play them"});
   }
@@ -169,11 +173,12 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
     if (wanted.comparisons) compareWithDefaults();
     if (options.lookAhead || !solveExactly()) {
       // Its picks depend on the position's every value, so a trace must see the same program as a run.
-      open_ = game::withChoices(program, knobs, passes::Events::Kept);
+      open_ = game::withChoices(program, knobs, passes::Events::Kept, &trails_);
       lookAhead(wanted.estimate);
     } else if (wanted.comparisons) {
       findLosses();
     }
+    noteIdlePlayers(perfect_ && !(held_.first && held_.second) ? perfect_->solution().chooses : mayChoose);
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::Interrupted || !wanted.comparisons) throw;
     played_.reset();
@@ -216,9 +221,11 @@ void BestPlay::findReplies(std::uint64_t mostWork) {
 bool BestPlay::solveExactly() {
   Solving all = solving(held_, mostWork_);
   all.exploring.keepsPositions = true;
+  all.soFar = &soFar_;
   try {
     perfect_ = std::make_unique<Perfect>(solve(open_, all, budget_), held_);
   } catch (const Valueless& valueless) {
+    if (valueless.isUnbounded) throw Endless(Error::Kind::Fault, valueless.why);
     throw Error(Error::Kind::Fault, valueless.why);
   } catch (const game::OutOfReach& refusal) {
     Diagnostic why = refusal.why;
@@ -234,8 +241,9 @@ bool BestPlay::solveExactly() {
   const Solution& solution = perfect_->solution();
   goal_.total = figureOf(solution);
   const double error = solution.values.error;
-  goal_.low = std::max(solution.value() - error, goal_.isChance ? 0 : -HUGE_VAL);
-  goal_.high = std::min(solution.value() + error, goal_.isChance ? 1 : HUGE_VAL);
+  const double found = solution.values.values[0] * solution.sign;
+  goal_.low = std::max(found - error, goal_.isChance ? 0 : -HUGE_VAL);
+  goal_.high = std::min(found + error, goal_.isChance ? 1 : HUGE_VAL);
   goal_.total.value = std::clamp(solution.value(), std::min(*goal_.low, *goal_.high), *goal_.high);
   goal_.positions = solution.positions();
   if (mayNotEnd()) {
@@ -256,6 +264,21 @@ bool BestPlay::solveExactly() {
   return true;
 }
 
+void BestPlay::noteIdlePlayers(std::array<bool, 2> chooses) {
+  const std::vector<ir::ChoiceSite>& sites = open_.rules->choices;
+  for (const std::string& name : options_.asWritten) {
+    if (std::any_of(sites.begin(), sites.end(),
+                    [&](const ir::ChoiceSite& site) { return site.name == name; }))
+      continue;
+    const bool isThird = name != "1" && name != "2";
+    if (!isThird && chooses[name == "1" ? 0 : 1]) continue;
+    notes_.push_back({fmt::format("`--as-written {}` changes nothing: {}", name,
+                                  isThird ? "players after the second always keep to the defaults"
+                                          : "player " + name + " never comes to a choice"),
+                      "a `choose` is player 1's unless its `by:` says otherwise"});
+  }
+}
+
 void BestPlay::findLosses() {
   const Solution& solution = perfect_->solution();
   const game::Game& game = solution.game;
@@ -271,9 +294,8 @@ void BestPlay::findLosses() {
 }
 
 void BestPlay::lookAhead(bool estimates) {
-  auto policy = std::make_unique<LookAhead>(open_, held_, options_.seed, budget_);
-  const LookAhead& looking = *policy;
-  lookAhead_ = std::move(policy);
+  lookAhead_ = std::make_unique<LookAhead>(open_, held_, options_.seed, budget_);
+  const LookAhead& looking = *lookAhead_;
   goal_.play = Goal::Play::LookAhead;
   played_ = std::make_unique<Played>(open_, looking);
   if (!estimates) return;
@@ -287,12 +309,13 @@ void BestPlay::keepBoundsSoFar() {
   const bool maximizes = open_.rules->aim == ir::Rules::Aim::Maximize;
   const bool defaultsEnd = goal_.asWritten && goal_.asWritten->method == Method::Exact && notes_.empty();
   if (!hasTwoPlayers_ && defaultsEnd) replies_[0] = goal_.asWritten;
-  if (goal_.isChance) {
-    goal_.low = 0;
-    goal_.high = 1;
+  for (std::size_t player = 0; player < replies_.size(); ++player) {
+    const std::optional<Goal::Figure>& reply = replies_[player];
+    if (reply) (maximizes == (player == 0) ? goal_.low : goal_.high) = reply->value;
   }
-  if (replies_[0] && replies_[0]->value) (maximizes ? goal_.low : goal_.high) = replies_[0]->value;
-  if (replies_[1] && replies_[1]->value) (maximizes ? goal_.high : goal_.low) = replies_[1]->value;
+  if (!goal_.isChance) return;
+  goal_.low = std::max(goal_.low.value_or(0), soFar_.low);
+  goal_.high = std::min(goal_.high.value_or(1), soFar_.high);
 }
 
 Options BestPlay::forPlaying() const {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "oddsworth/result.hpp"
+#include "solve/look_ahead.hpp"
 #include "solve/perfect.hpp"
 
 namespace oddsworth::solve {
@@ -35,8 +36,11 @@ class BestPlay {
 
   /// The rules with their choices still open.
   const ir::Program& open() const { return open_; }
+  const game::Trails& trails() const { return trails_; }
   /// Null if the game was not solved.
   const Perfect* perfect() const { return perfect_.get(); }
+  /// Null unless it was estimated.
+  const LookAhead* lookingAhead() const { return lookAhead_.get(); }
 
  private:
   Solving solving(game::AsWritten held, std::uint64_t mostWork) const;
@@ -44,12 +48,14 @@ class BestPlay {
   void compareWithDefaults();
   void findReplies(std::uint64_t mostWork);
   bool solveExactly();
+  void noteIdlePlayers(std::array<bool, 2> chooses);
   void findLosses();
   void lookAhead(bool estimates);
   void keepBoundsSoFar();
 
   const Options& options_;
   const Budget& budget_;
+  game::Trails trails_;
   ir::Program open_;
   game::AsWritten held_;
   std::uint64_t mostWork_;
@@ -57,8 +63,9 @@ class BestPlay {
   Goal goal_;
   std::vector<Diagnostic> notes_;
   std::array<std::optional<Goal::Figure>, 2> replies_;  // The goal with that player held to the defaults.
+  Range soFar_;
   std::unique_ptr<Perfect> perfect_;
-  std::unique_ptr<Policy> lookAhead_;
+  std::unique_ptr<LookAhead> lookAhead_;
   std::unique_ptr<Played> played_;
 };
 

@@ -1,65 +1,23 @@
 #include "solve/look_ahead.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "game/liveness.hpp"
+#include "game/resuming.hpp"
 
 namespace oddsworth::solve {
 namespace {
 
-using namespace passes;  // NOLINT(google-build-using-namespace): half of this file is a pass.
+using namespace passes;  // NOLINT(google-build-using-namespace): it rewrites the rules.
 
 constexpr std::uint64_t stepsPerChoice = 400'000;
+constexpr std::uint64_t stepsPerGuess = 50'000;
 constexpr std::uint64_t stepsPerRollout = 200'000;
 constexpr std::size_t firstRollouts = 16;
 // In standard errors: how far behind an option is given up, and how far ahead it must be of the default.
 constexpr double hopeless = 2.5;
 constexpr double convincing = 1;
 constexpr std::size_t mostRemembered = 4'000'000;
-
-// The rest of a loop whose current turn has only `rest` left.
-Node resumed(Function& function, const Node& loop, Nodes rest) {
-  Node whole{Op::Block, loop.span, {}, loop.results, std::vector<Region>(1), loop.label};
-  Builder build(function, whole.regions[0].nodes, loop.span);
-  Node turn = build.open(Op::Block, {},
-                         build.valuesLike(part(loop.regions[0].parameters, firstCarriedParameter(loop))));
-  turn.regions[0].nodes = std::move(rest);
-  visitNodes(turn.regions[0], [&](Node& node) {
-    if (node.op == Op::Again && node.label == loop.label)
-      node = {Op::Exit, node.span, node.arguments, {}, {}, turn.label};
-  });
-  Ids arguments = turn.results;
-  build.add(std::move(turn));
-  if (loop.op == Op::For) {
-    arguments = joined(
-        {build.op(Op::Add, {loop.regions[0].parameters[0], build.whole(1)}), loop.arguments[1]}, arguments);
-  }
-  Renaming renaming;
-  Node later = copyNode(function, loop, renaming);
-  later.arguments = arguments;
-  const Ids results = later.results;
-  build.add(std::move(later));
-  build.jump(Op::Exit, whole.label, results);
-  return whole;
-}
-
-// The code from a choice to the end of a region, if the choice is in it.
-std::optional<Nodes> restFrom(Function& function, const Region& region, Label choice) {
-  for (auto node = region.nodes.begin(); node != region.nodes.end(); ++node) {
-    if (node->op == Op::Choose && node->label == choice) return Nodes(node, region.nodes.end());
-    for (const Region& inner : node->regions) {
-      std::optional<Nodes> inside = restFrom(function, inner, choice);
-      if (!inside) continue;
-      Nodes rest(node, region.nodes.end());
-      rest[0] = isLoop(*node)
-                    ? resumed(function, *node, std::move(*inside))
-                    : Node{Op::Block, node->span, {}, node->results, {{{}, std::move(*inside)}}, node->label};
-      return rest;
-    }
-  }
-  return std::nullopt;
-}
 
 // What one option has earned in each rollout, for the player who chooses.
 struct Runner {
@@ -95,7 +53,7 @@ LookAhead::LookAhead(const Program& program, game::AsWritten asWritten, std::uin
     }
     Program made = sliced;
     Function& rest = made.functions[0];
-    rest.body.nodes = *restFrom(rest, play.body, choice.label);
+    rest.body.nodes = *game::restFrom(rest, play.body, choice.label);
     Ids given = future.position;
     for (const Id id : freeValues(rest, rest.body)) {
       if (!contains(given, id)) given.push_back(id);
@@ -111,11 +69,24 @@ LookAhead::LookAhead(const Program& program, game::AsWritten asWritten, std::uin
   });
 }
 
-void LookAhead::judge(Label choice, const Slot* inputs, bool /*wantsWorths*/, Verdict& verdict) const {
+std::uint64_t LookAhead::seedOf(Label choice, const Slot* inputs) const {
   const Future& future = futures_.at(choice);
   // The label would do, but it depends on whether events are kept.
   std::uint64_t hash = mixHash(seed_, std::distance(futures_.begin(), futures_.find(choice)) + Slot{1});
   for (std::size_t i = 0; i < future.position.size(); ++i) hash = hashOf(hash, future.kinds[i], inputs[i]);
+  return hash;
+}
+
+void LookAhead::weigh(Label choice, const Slot* inputs, Verdict& verdict) const {
+  verdict = {};
+  std::vector<double>& leads = verdict.worths;
+  race(futures_.at(choice), inputs, seedOf(choice, inputs), stepsPerGuess, leads);
+  verdict.pick = static_cast<std::size_t>(std::max_element(leads.begin(), leads.end()) - leads.begin());
+  for (double& lead : leads) lead *= inputs[1] == 1 ? 1 : -1;
+}
+
+void LookAhead::judge(Label choice, const Slot* inputs, bool /*wantsWorths*/, Verdict& verdict) const {
+  const std::uint64_t hash = seedOf(choice, inputs);
   verdict = {};
   {
     const std::lock_guard lock(remembering_);
@@ -124,13 +95,15 @@ void LookAhead::judge(Label choice, const Slot* inputs, bool /*wantsWorths*/, Ve
       return;
     }
   }
-  verdict.pick = race(future, inputs, hash);
+  std::vector<double> leads;
+  verdict.pick = race(futures_.at(choice), inputs, hash, stepsPerChoice, leads);
   const std::lock_guard lock(remembering_);
   if (picks_.size() < mostRemembered) picks_.emplace(hash, verdict.pick);
 }
 
 // Each round doubles the rollouts of the options that still have a chance.
-std::size_t LookAhead::race(const Future& future, const Slot* inputs, std::uint64_t seed) const {
+std::size_t LookAhead::race(const Future& future, const Slot* inputs, std::uint64_t seed,
+                            std::uint64_t mostSteps, std::vector<double>& leads) const {
   budget_.check();
   Freezer freezer;
   std::vector<Slot> given{0};
@@ -147,13 +120,20 @@ std::size_t LookAhead::race(const Future& future, const Slot* inputs, std::uint6
   std::vector<Runner> runners;
   for (Slot option = 0; option <= toList(inputs[0])->length; ++option) runners.push_back({option});
 
+  leads.resize(runners.size() - 1);
+  const auto noteLeads = [&] {
+    for (std::size_t i = 1; i < runners.size(); ++i) {
+      leads[static_cast<std::size_t>(runners[i].option - 1)] =
+          (runners[i].sum - runners[0].sum) / static_cast<double>(runners[0].earned.size());
+    }
+  };
   std::uint64_t steps = 0;
   const auto leader = [&]() -> const Runner& {
     return *std::max_element(runners.begin(), runners.end(),
                              [](const Runner& a, const Runner& b) { return a.sum < b.sum; });
   };
   for (std::size_t rollouts = 0, nextCull = firstRollouts;
-       runners.size() > 1 && (steps < stepsPerChoice || rollouts < 2);) {
+       runners.size() > 1 && (steps < mostSteps || rollouts < 2);) {
     for (Runner& runner : runners) {
       given[0] = runner.option;
       const Table::Play play = table.play(seed, rollouts, stepsPerRollout, start);
@@ -163,6 +143,7 @@ std::size_t LookAhead::race(const Future& future, const Slot* inputs, std::uint6
     }
     if (++rollouts < nextCull) continue;
     nextCull *= 2;
+    noteLeads();
     // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): erasing moves the runners.
     const Runner best = leader();
     const std::vector<double> byDefault = runners[0].earned;
@@ -179,6 +160,7 @@ std::size_t LookAhead::race(const Future& future, const Slot* inputs, std::uint6
     }
   }
   steps_ += steps;
+  noteLeads();
   const Mean lead = leadOf(leader(), runners[0]);
   return lead.mean > convincing * lead.error() ? static_cast<std::size_t>(leader().option - 1)
                                                : Verdict::byDefault;

@@ -22,6 +22,9 @@ class LookAhead final : public Policy {
   ir::Ids inputsOf(ir::Label choice) const override { return futures_.at(choice).position; }
   void judge(ir::Label choice, const Slot* inputs, bool wantsWorths, Verdict& verdict) const override;
 
+  /// A quick guess at what each option gains over the default. Its pick is the one that seems best.
+  void weigh(ir::Label choice, const Slot* inputs, Verdict& verdict) const;
+
   /// All the steps that it has played so far. It remembers its picks, so each position counts once.
   std::uint64_t steps() const { return steps_; }
 
@@ -33,7 +36,10 @@ class LookAhead final : public Policy {
     std::unique_ptr<Script> script;
   };
 
-  std::size_t race(const Future& future, const Slot* inputs, std::uint64_t seed) const;
+  std::uint64_t seedOf(ir::Label choice, const Slot* inputs) const;
+  // `leads` is told how far each option came out ahead of the default, for the player who chooses.
+  std::size_t race(const Future& future, const Slot* inputs, std::uint64_t seed, std::uint64_t mostSteps,
+                   std::vector<double>& leads) const;
 
   game::AsWritten asWritten_;
   std::uint64_t seed_;

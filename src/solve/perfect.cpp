@@ -131,6 +131,7 @@ void Perfect::judge(const Place& place, Verdict& verdict) const {
   const std::uint32_t end = board.firstEdges[place.node + 1];
   verdict.worths.clear();
   verdict.mayNotEnd.clear();
+  verdict.stalls.clear();
   for (std::uint32_t edge = first; edge < end; ++edge) {
     const Fate fate = place.board == 0 ? solved.fates[board.targets[edge]] : Ends;
     verdict.worths.push_back(fate == Rises   ? HUGE_VAL
@@ -143,6 +144,12 @@ void Perfect::judge(const Place& place, Verdict& verdict) const {
   verdict.pick = 0;
   if (place.board == 0) {
     verdict.pick = solved.picks[place.node] - first;
+    const auto lingers = [&](std::uint32_t edge) {
+      return solved.circling[edge] || solved.fates[board.targets[edge]] != Ends;
+    };
+    for (std::uint32_t edge = first; solved.mayGoOn() && !lingers(solved.picks[place.node]) && edge < end;
+         ++edge)
+      verdict.stalls.push_back(lingers(edge));
   } else {
     while (verdict.pick + 1 < verdict.worths.size() &&
            !areTied(verdict.worths[verdict.pick], values[place.node]))

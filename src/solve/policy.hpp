@@ -16,6 +16,8 @@ struct Verdict {
   std::size_t pick = 0;         ///< From 0.
   std::vector<double> worths;   ///< Empty if they are not known.
   std::vector<bool> mayNotEnd;  ///< Empty if every option is sure to end the play.
+  /// The options that could put the end off for ever, when the pick could not. Empty if there are none.
+  std::vector<bool> stalls;
 
   /// How much better the pick is than the next best option, for a player who wants the most or the least.
   double margin(bool wantsMost) const;

@@ -3,30 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 namespace oddsworth::solve {
 namespace {
 
-// A player who is held to the defaults is still an opponent, though the game has no nodes for them.
-bool isAlone(const ir::Function& play, const game::Game& game, const game::AsWritten& held) {
-  std::set<Slot> players;
-  if (game.firstChooses) players.insert(1);
-  if (game.secondChooses) players.insert(2);
+std::array<bool, 2> whoChooses(const ir::Function& play, const game::Game& game) {
+  const std::array<bool, 2>& witnessed = game.outline.tactics.witnessed;
+  std::array<bool, 2> chooses{game.firstChooses || witnessed[0], game.secondChooses || witnessed[1]};
   passes::visitNodes(play.body, [&](const ir::Node& node) {
     if (node.op != ir::Op::Choose) return;
     const ir::ValueInfo& player = play.values[node.arguments[1]];
-    if (player.isConstant) {
-      if (player.constant <= 2) players.insert(player.constant);
-    } else if (held.first || held.second || held.holdsSite(static_cast<std::size_t>(node.imm))) {
-      players.insert({1, 2});
-    }
+    chooses[0] |= player.isConstant && player.constant == 1;
+    chooses[1] |= player.isConstant && player.constant == 2;
   });
-  return players.size() < 2;
+  return chooses;
 }
 
+// `isFirsts` is whether the goal goes the way that the first player wants.
 Valueless valueless(const ir::Rules& rules, const game::Game& game, NoValue::Reason reason,
-                    std::uint32_t node) {
+                    std::uint32_t node, bool isFirsts) {
   const std::string_view goal = rules.sources.text(rules.goal);
   if (reason == NoValue::Reason::Unsettled) {
     return {rules.sources.diagnose(
@@ -36,17 +32,22 @@ Valueless valueless(const ir::Rules& rules, const game::Game& game, NoValue::Rea
             goal),
         "make sure that the play ends, as with a limit on the number of turns")};
   }
-  Diagnostic why = rules.sources.diagnose(
-      rules.goal,
-      fmt::format("the goal `{}` is unbounded: best play can go on adding to it without limit", goal),
-      "give the repetition a cost, a risk or a limit on the number of turns");
+  const bool rises = isFirsts == (rules.aim == ir::Rules::Aim::Maximize);
+  const char* who = isFirsts             ? "best play can"
+                    : game.secondChooses ? "player 2 can"
+                                         : "every way of playing may";
+  Diagnostic why =
+      rules.sources.diagnose(rules.goal,
+                             fmt::format("the goal `{}` is unbounded: {} go on {} it without limit", goal,
+                                         who, rises ? "adding to" : "lowering"),
+                             "give the repetition a cost, a risk or a limit on the number of turns");
   const game::Board& play = game.boards[0];
   if (game::isChoice(play.turns[node])) {
     const ir::ChoiceSite& site = rules.choices[game.outline.marks[play.details[node]].site];
     why.related.push_back(
         rules.sources.diagnose(site.span, fmt::format("the choice `{}` keeps it going", site.name)));
   }
-  return {why};
+  return {why, true};
 }
 
 Solution attempt(const ir::Program& program, const Solving& solving, const game::Tactics& tactics,
@@ -54,22 +55,35 @@ Solution attempt(const ir::Program& program, const Solving& solving, const game:
   const ir::Rules& rules = *program.rules;
   dist::Meter meter(budget, solving.mostWork);
   meter.keepQuiet();
-  Solution made{game::explore(game::makeOutline(program, solving.asWritten, tactics), solving.exploring,
-                              budget, meter)};
+  Solution made{{game::makeOutline(program, solving.asWritten, tactics)}};
   made.sign = rules.aim == ir::Rules::Aim::Minimize ? -1 : 1;
   try {
-    made.values =
-        findValues(made.game, isAlone(program.functions[0], made.game, solving.asWritten), budget, meter);
+    game::explore(made.game, solving.exploring, budget, meter);
+    made.chooses = whoChooses(program.functions[0], made.game);
+    made.values = findValues(made.game, !made.chooses[0] || !made.chooses[1], budget, meter);
   } catch (const NoValue& noValue) {
-    throw valueless(rules, made.game, noValue.reason, noValue.node);
+    throw valueless(rules, made.game, noValue.reason, noValue.node, !made.chooses[1]);
   } catch (const Fault& fault) {
     throw Error(Error::Kind::Fault, rules.sources.diagnose(rules.goal, fault.message, fault.hint));
+  } catch (const Error& error) {
+    const bool hasRange = rules.goalIsChance && !made.game.outline.early.inParts;
+    if (error.kind() == Error::Kind::Interrupted && hasRange && solving.soFar != nullptr)
+      *solving.soFar = boundChance(made.game, made.sign);
+    throw;
   }
-  if (made.fate() >= Rises) throw valueless(rules, made.game, NoValue::Reason::Boundless, 0);
+  if (made.fate() >= Rises)
+    throw valueless(rules, made.game, NoValue::Reason::Boundless, 0, made.fate() == Rises);
   return made;
 }
 
 }  // namespace
+
+double Solution::tidy(double value) const {
+  const ir::Rules& rules = *game.outline.parts[0].plan.program.rules;
+  // A chance is a sum of terms of one sign, so even a tiny one is more than rounding.
+  if (!rules.goalIsChance) return std::abs(value) <= values.error && game.cut == 0 ? 0 : value + 0.0;
+  return value >= 1 - values.error ? 1 : value + 0.0;
+}
 
 std::string Solution::fraction() const {
   const std::string& text = values.fraction;

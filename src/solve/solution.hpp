@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solve/partial.hpp"
 #include "solve/values.hpp"
 
 namespace oddsworth::solve {
@@ -8,15 +9,19 @@ struct Solving {
   game::AsWritten asWritten;
   game::Exploring exploring;
   std::uint64_t mostWork = 0;
+  Range* soFar = nullptr;  ///< Is told what is known of a goal that is a chance, if the work is interrupted.
 };
 
 /// A game with best play at every node.
 struct Solution {
   game::Game game;
   Values values;
-  double sign = 1;  ///< Turns the first player's values into the goal's.
+  double sign = 1;                ///< Turns the first player's values into the goal's.
+  std::array<bool, 2> chooses{};  ///< Whether each player has a choice, even one that is held to its default.
 
-  double value() const { return values.values[0] * sign + 0.0; }
+  double value() const { return tidy(values.values[0] * sign); }
+  /// A value of the goal, made 0 or certain if it is that but for rounding.
+  double tidy(double value) const;
   Fate fate() const { return values.fates[0]; }
   std::string fraction() const;
   /// At which someone chooses.
@@ -26,6 +31,7 @@ struct Solution {
 /// Thrown when the goal has no finite value.
 struct Valueless {
   Diagnostic why;
+  bool isUnbounded = false;
 };
 
 /// Takes a program from `game::withChoices`. Throws `game::OutOfReach`, `Valueless` or `Error`.

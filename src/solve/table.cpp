@@ -13,16 +13,7 @@ constexpr std::uint64_t stepsInAHalt = 8;
 ir::Program withStops(const ir::Program& program, std::vector<std::int64_t>& tags) {
   const passes::RewriteOptions options{.unroll = true};
   ir::Program made = program;
-  for (ir::Function& function : made.functions) {
-    passes::visitRegionsInsideOut(function.body, [](ir::Region& region) {
-      std::erase_if(region.nodes, [](const ir::Node& node) {
-        return node.op == ir::Op::Output || node.op == ir::Op::Show;
-      });
-      for (ir::Node& node : region.nodes) {
-        if (node.op == ir::Op::Goal) node.op = ir::Op::Earn;
-      }
-    });
-  }
+  game::dropRecords(made);
   // Every roll is kept, so that these are the very plays that a simulation makes.
   made = simplify(made, options, passes::RollOrder::Fixed);
   if (passes::expandPoolSums(made)) made = simplify(made, options, passes::RollOrder::Fixed);

@@ -12,8 +12,12 @@ struct Values {
   Vector<double> values;
   Vector<Fate> fates;
   Picks picks;
-  double error = 0;      ///< The most by which the start's value is off.
-  std::string fraction;  ///< Of the start, if the game has fractions.
+  double error = 0;            ///< The most by which the start's value is off.
+  std::string fraction;        ///< Of the start, if the game has fractions.
+  std::vector<bool> circling;  ///< By edge: the options that a play could go on taking for ever.
+
+  /// Whether any way of playing might not end.
+  bool mayGoOn() const { return !circling.empty(); }
 };
 
 /// Whether two options of a choice that is in no cycle are equally good, but for rounding.

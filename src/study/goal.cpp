@@ -38,8 +38,8 @@ void addGoal(Answer& answer, const Goal& goal, const std::vector<Diagnostic>& no
 std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOptions& wanted,
                                    const Options& options, const Budget& budget, Answer& answer) {
   if (best.wasInterrupted()) return std::nullopt;
-  if (best.perfect() == nullptr) {
-    if (wanted.at.empty() && !wanted.writeTable) return std::nullopt;
+  const bool isSolved = best.perfect() != nullptr;
+  if (!isSolved && (!wanted.at.empty() || wanted.writeTable)) {
     std::vector<Diagnostic> reasons{
         {"`--at` and `--strategy` need a game that has been solved, and this one was only estimated",
          "`trace --look-ahead` shows what looking ahead does in one play"}};
@@ -47,11 +47,11 @@ std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOp
     throw Error(options.lookAhead ? Error::Kind::Fault : Error::Kind::Limit, std::move(reasons));
   }
   Strategy strategy;
-  strategy.leavesOutTotal = best.perfect()->game().outline.early.beforeChoices;
+  strategy.leavesOutTotal = isSolved && best.perfect()->game().outline.early.beforeChoices;
   if (!wanted.at.empty()) advise::adviseAt(best, wanted.at, budget, strategy, answer.notes);
   if (wanted.writeTable) advise::writeTable(best, budget, wanted.writeTable);
-  if (wanted.maps) strategy.maps = advise::mapsOf(best, wanted.at, budget);
-  if (wanted.facts) strategy.facts = advise::factsOf(best, budget);
+  if (wanted.maps && isSolved) strategy.maps = advise::mapsOf(best, wanted.at, budget);
+  if (wanted.facts && isSolved) strategy.facts = advise::factsOf(best, budget);
   if (wanted.summary) advise::summarise(best, options, budget, strategy);
   return strategy;
 }

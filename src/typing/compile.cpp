@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/own_names.hpp"
 #include "typing/compiler.hpp"
 
 namespace oddsworth::typing {
@@ -39,6 +40,8 @@ ir::Program Compiler::run() {
   rules_->notes = reporter_.finish();
   for (const auto& [key, table] : tables_)
     rules_->notes.insert(rules_->notes.end(), table.notes.begin(), table.notes.end());
+  rules_->names.insert(rules_->names.end(), ir::ownNames.begin(), ir::ownNames.end());
+  rules_->nameTypes.resize(rules_->names.size());
   return std::move(program_);
 }
 

@@ -5,6 +5,8 @@ import json
 import math
 import re
 import signal
+import time
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -126,6 +128,41 @@ class Values(Solving):
         )
         self.assertAlmostEqual(self.goal(*game, "--as-written", "hold")["value"], goal["as_written"])
         self.assertAlmostEqual(self.outputs(*game)["first player wins"]["mean"], goal["as_written"])
+
+    def test_holding_a_player_who_never_chooses_changes_nothing(self) -> None:
+        rules = "let who = min(1, d2) + d2 // 3\nwhile choose(by: who, default: false) { }\nmaximize -5"
+        for player in ("2", "3"):
+            report = self.report("solve", rules, "--as-written", player)
+            self.assertEqual(report["results"][0]["goal"]["value"], -5)
+            self.assertIn("changes nothing", report["notes"][0]["message"])
+
+    def test_a_player_who_is_held_is_still_an_opponent(self) -> None:
+        rules = "for who in [2, d1] { while choose(by: who, default: false) { } }\nmaximize -5"
+        report = self.report("solve", rules, "--as-written", "2")
+        self.assertEqual(report["results"][0]["goal"]["value"], 0)
+        self.assertFalse(any("changes nothing" in note["message"] for note in report["notes"]))
+
+    def test_bounds_stay_close_over_a_long_game(self) -> None:
+        turns = {
+            "var x = d6\nif choose() { x = d6 }\nt += x": Fraction(17, 4),
+            "while d3 == 1 and choose() { t += 1 }": Fraction(1, 2),
+        }
+        for turn, each in turns.items():
+            rules = f"var t = 0\nfor i in 1..70000 {{\n{turn}\n}}\nmaximize t"
+            goal = self.report(rules, "--best")["results"][0]["goal"]
+            self.assertTrue(goal["low"] <= 70000 * each <= goal["high"], goal)
+            self.assertLess(goal["high"] - goal["low"], 1e-13 * goal["value"])
+
+    def test_rounding_hides_neither_nothing_nor_certainty(self) -> None:
+        self.assertEqual(
+            self.goal("let a = d6\nmaximize if choose() { a / 10 - d6 / 10 } else { -9 }")["value"], 0
+        )
+        rules = "var n = 0\nwhile n < 5 { n = max(0, n + choose([0, 1]) - d7 // 7) }\nmaximize n == 5"
+        self.assertRegex(self.call("solve", rules).stdout, r"best play +100%")
+
+    def test_a_divided_goal_in_fractions(self) -> None:
+        rules = "var x = d6\nlet y = d20\nif choose() { x = d6 }\nmaximize (x + 100 - y) / 10 - 10"
+        self.assertEqual(self.goal(rules, "--fractions")["fraction"], "-5/8")
 
     def test_a_sweep_solves_each_setting(self) -> None:
         rules = "knob sides = 6 in 2..6\nvar x = d(sides)\nif choose() { x = d(sides) }\nmaximize x"
@@ -266,6 +303,14 @@ class LookingAhead(Solving):
         self.assertIn("continuous", report["notes"][0]["message"])
         self.assertIn("--look-ahead", self.complaint("solve", rules, "--method", "exact", status=3))
 
+    def test_a_vast_game_is_given_up_long_before_its_work_is_spent(self) -> None:
+        rules = """var hand = [0, 0, 0, 0, 0, 0]
+          for turn in 1..12 { hand[choose([1, 2, 3, 4, 5, 6])] += d100 }
+          maximize hand.min()"""
+        # Exploring it would fill the memory first.
+        report = self.report(rules, "--best", "--memory-limit", "500M", "--plays", "2")
+        self.assertIn("than can be solved quickly", report["notes"][0]["message"])
+
     def test_too_little_memory_is_no_refusal_either(self) -> None:
         done = self.call("solve", "pig", "--memory-limit", "4M", "--plays", "2")
         self.assertIn("not the optimum", done.stdout)
@@ -304,9 +349,16 @@ class Refusals(Solving):
         rules = "var pot = 0\nwhile choose() {\n  pot += 1\n  if d6 == 1 { return }\n}\nmaximize pot * pot"
         self.refused(rules, "`pot` can grow without limit", "game.odds:3", "min(pot")
 
-    def test_a_choice_in_a_recursive_function(self) -> None:
-        rules = "fn go(n) { if n > 0 and choose() { 1 + go(n - d2) } else { 0 } }\nmaximize go(3)"
-        self.assertIn("`loop`", self.complaint("solve", rules, status=3))
+    def test_a_growing_variable_is_named_wherever_it_is_met(self) -> None:
+        for turn in ("g *= 2\nif choose() { break }", "g += 1\nif choose([g * 3, 0]) == 0 { break }"):
+            rules = f"var g = 1\nloop {{ {turn}\nif d6 == 1 {{ return }} }}\nmaximize g * g % 7"
+            self.refused(rules, "`g` can grow without limit")
+
+    def test_an_unbounded_goal_says_who_moves_it_and_which_way(self) -> None:
+        rules = "var g = 0\nwhile choose(by: {}, default: false) {{ g += 1 }}\n{}"
+        self.refused(rules.format(2, "maximize 0 - g"), "player 2 can go on lowering it")
+        self.refused(rules.format(2, "minimize g"), "player 2 can go on adding to it")
+        self.refused(rules.format(1, "minimize 0 - g"), "best play can go on lowering it")
 
     def test_slips_on_the_command_line(self) -> None:
         self.assertIn("did you mean `reroll`", self.complaint("solve", REROLL, "--as-written", "rerol"))
@@ -329,3 +381,25 @@ class Stopping(Solving):
         self.assertEqual(process.returncode, 130)
         goal = json.loads(output)["results"][0]["goal"]
         self.assertEqual((goal["value"], goal["low"], goal["high"]), (None, 0, 1))
+
+    def test_the_bounds_close_in_as_the_work_goes_on(self) -> None:
+        rules = """var wins = d4 == 1
+          if not wins and d3 > 1 and choose(default: false) {
+            var at = (0, 0)
+            while at[1] + at[2] < 40000 {
+              at = if choose() { (at[1] + d2, at[2]) } else { (at[1], at[2] + d2) }
+            }
+            wins = at[1] % 7 == at[2] % 5
+          } else if not wins { wins = choose(default: false) and d2 == 1 }
+          maximize wins"""
+        process = self.start("solve", rules, "--format", "json", "--method", "exact", "--time-limit", "250")
+        # Only the search for best play takes this many pages of memory.
+        while (
+            process.poll() is None and int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) < 25000
+        ):
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        goal = json.loads(process.communicate()[0])["results"][0]["goal"]
+        self.assertEqual((goal["value"], goal["as_written"]), (None, 0.25))
+        self.assertAlmostEqual(goal["low"], 1 / 4 + 3 / 8)
+        self.assertAlmostEqual(goal["high"], 1 / 4 + 1 / 2 + 1 / 8)
