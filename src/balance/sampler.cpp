@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "balance/parallel.hpp"
+#include "base/endless.hpp"
 #include "simulate/explain.hpp"
 #include "simulate/scorer.hpp"
 #include "simulate/summary.hpp"
@@ -35,7 +36,7 @@ struct Sampler::Table {
         scorer.play(next, std::min(end, next + playsBetweenChecks));
         const simulate::Effort& spent = scorer.effort;
         if (static_cast<double>(spent.unresolved) * static_cast<double>(game.options().maxSteps) > mayWaste) {
-          throw Error(Error::Kind::Limit, simulate::explainRunaway(game, spent.firstUnresolved));
+          throw Endless(Error::Kind::Limit, simulate::explainRunaway(game, spent.firstUnresolved));
         }
       }
     } catch (const simulate::FailedPlay& failed) {

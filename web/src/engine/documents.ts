@@ -121,10 +121,13 @@ export interface Rule {
   described?: true;
 }
 
-/** Only the results are there when best play was estimated by looking ahead. */
 export interface SolveDocument extends RunDocument {
   strategy?: (Rule & { margin: number })[];
   strategy_loss?: { by: number; loss: number; error: number }[];
+  /** In place of the losses, when best play was estimated by looking ahead. */
+  strategy_gain?: { by: number; gain: number; error: number }[];
+  /** The scorecards of the choices whose rule is to take the option with the most points. */
+  points?: { choice: string; by: number; points: number; if?: string; times?: string; when: string }[];
   mistakes?: (Rule & { cost: number })[];
   choices?: {
     choice: string;

@@ -21,7 +21,7 @@ const gap = ({ isChance }: Scale, value: number, digits = 3): string =>
 
 const pickText = (pick: Value): string => (pick === true ? "yes" : pick === false ? "no" : valueText(pick));
 
-const subject = ({ hasRival }: Scale, { choice, by }: Rule): string =>
+const subject = ({ hasRival }: Scale, { choice, by }: Pick<Rule, "choice" | "by">): string =>
   `\`${choice}\`${hasRival ? ` for player ${by}` : ""}`;
 
 function heldOptions({ outline }: Bench): Options {
@@ -132,13 +132,19 @@ function Position({ advice, scale }: { advice: NonNullable<SolveDocument["at"]>[
 }
 
 function Strategy({ document, scale }: { document: SolveDocument; scale: Scale }): VNode {
-  const { strategy = [], strategy_loss = [] } = document;
+  const { strategy = [], strategy_loss = [], strategy_gain = [], points = [] } = document;
   const losses = strategy_loss.map(({ by, loss, error }) => {
     const who = scale.hasRival ? `Player ${by}` : "Following them";
     return loss === 0
       ? `${who} lost nothing in the plays sampled.`
       : `${who} loses ${gapText(loss, error, scale.isChance)} against perfect play.`;
   });
+  const gains = strategy_gain
+    .filter(({ by }) => strategy.some((rule) => rule.by === by))
+    .map(({ by, gain, error }) => {
+      const who = strategy_gain.length > 1 ? `Player ${by}` : "Following them";
+      return `${who} gains ${gapText(gain, error, scale.isChance)} over playing as written.`;
+    });
   return (
     <Card title="How to play" aside={<Badge method="from sampled plays" />}>
       {[...new Set(strategy.map((rule) => subject(scale, rule)))].map((heading) => (
@@ -165,11 +171,29 @@ function Strategy({ document, scale }: { document: SolveDocument; scale: Scale }
                   </span>
                 </li>
               ))}
+            {points
+              .filter((line) => subject(scale, line) === heading)
+              .map((line) => (
+                <li>
+                  <span
+                    class={`pick ${line.points < 0 ? "no" : ""}`}
+                  >{`${line.points > 0 ? "+" : ""}${line.points}`}</span>
+                  <span>
+                    {line.if === undefined ? "× " : "if "}
+                    <code>{line.if ?? line.times}</code>
+                    {line.when !== "true" && (
+                      <>
+                        , when <code>{line.when}</code>
+                      </>
+                    )}
+                  </span>
+                </li>
+              ))}
           </ol>
         </div>
       ))}
       <Remark
-        text={`The first rule that fits applies, or the default if its pick is not on offer. ${losses.join(" ")}`}
+        text={`The first rule that fits applies, or the default if its pick is not on offer. ${[...losses, ...gains].join(" ")}`}
       />
     </Card>
   );
