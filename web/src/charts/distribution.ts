@@ -37,7 +37,16 @@ function bars(rows: GridRow[], series: Series, gap: number, scale: number): Plot
       ? Plot.ruleX(rows, { x: middle, y1: bound(0, -1), y2: bound(0, 1), stroke: "var(--ink)", strokeOpacity: 0.7 })
       : null,
     !isSampled && pixels >= 38
-      ? Plot.text(rows, { x: middle, y: chance(0), text: short, dy: -8, stroke: "var(--card)", strokeWidth: 4, fill: "var(--quiet)", fontSize: 11 })
+      ? Plot.text(rows, {
+          x: middle,
+          y: chance(0),
+          text: short,
+          dy: -8,
+          stroke: "var(--card)",
+          strokeWidth: 4,
+          fill: "var(--quiet)",
+          fontSize: 11,
+        })
       : null,
   ];
 }

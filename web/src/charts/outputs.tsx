@@ -14,8 +14,8 @@ import {
   type Series,
   statisticsOf,
 } from "../figures/outputs";
-import { type Chance, counted, INTERVAL, percentage } from "../figures/words";
-import { Badge, Card, Figure, Remark, Table, usePage } from "../ui/controls";
+import { type Chance, counted, INTERVAL, percentage, valueText } from "../figures/words";
+import { Badge, Card, Figure, Remark, Table, Tile, usePage } from "../ui/controls";
 import { Chart, colour, Key } from "./chart";
 import { distribution } from "./distribution";
 
@@ -203,6 +203,15 @@ function Numbers({ group, look: { display, view } }: Props): VNode {
         : { rows: display === "table" ? numberGrid(group, view) : [], remarks: [] },
     [group, display, view],
   );
+  const [only] = group.length === 1 ? group : [];
+  if (only?.rows.length === 1 && !only.bins && only.method === "exact" && only.unresolved === 0) {
+    const frequency = frequencyText(only);
+    return (
+      <Tile title="always" text={valueText(only.min ?? "")}>
+        {frequency && `recorded ${frequency}`}
+      </Tile>
+    );
+  }
   const label = `Graph of ${group.map((series) => series.label).join(", ")}. The table view has its figures.`;
   return (
     <>
@@ -225,8 +234,7 @@ function Outcomes({ group, look: { display, view } }: Props): VNode {
   const rows = useMemo(() => outcomeGrid(group, view), [group, view]);
   const remarks = group.flatMap((series) => {
     const likeliest = series.rows.reduce((best, row) => (row.p > best.p ? row : best));
-    const [name] = outcomeGrid([{ ...series, rows: [likeliest] }], "exactly");
-    const summary = `most often ${name?.label} (${percentage(chanceOf(series, likeliest.value))}), of ${counted(series.rows.length, "outcome")}`;
+    const summary = `most often ${valueText(likeliest.value)} (${percentage(chanceOf(series, likeliest.value))}), of ${counted(series.rows.length, "outcome")}`;
     const frequency = frequencyText(series);
     const parts = [display === "summary" && summary, frequency && `recorded ${frequency}`].filter(Boolean);
     return parts.length > 0 ? `${series.label}: ${parts.join("; ")}.` : [];

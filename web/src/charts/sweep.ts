@@ -2,6 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Value } from "../engine/protocol";
+import { groupBy } from "../figures/lists";
 import { INTERVAL, rounded, valueText } from "../figures/words";
 import { colour, numberTick, percentTick, symbol, ticksBetween, TIP, valueAxis } from "./chart";
 
@@ -80,7 +81,7 @@ export function sweepCurves(points: Point[], axes: Axes, width: number): Plot.Pl
   const axis = isNumeric
     ? { mark: Plot.axisX(ticks, { ...look, label: axes.across, labelAnchor: "center" }), marginBottom: 44 }
     : namedAxis(names, axes.across, width - 60);
-  const atPlace = Map.groupBy(points, place);
+  const atPlace = groupBy(points, place);
   const tip = (point: Point): string => {
     const lines = atPlace.get(place(point)) ?? [];
     const words = lines.map(

@@ -1,7 +1,7 @@
 // The figures of a sweep: a column for each number worth following, with a cell for each setting.
 
 import type { Method, Result } from "../engine/protocol";
-import { merged } from "./grid";
+import { merged } from "./lists";
 import { measureTitle, parseMeasure } from "./measures";
 import { chanceOf, kindOf, meanText, noChance, type Series, seriesOf } from "./outputs";
 import { type Chance, estimateText, figure, percentage, plainChance, valueText } from "./words";

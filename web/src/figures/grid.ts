@@ -1,5 +1,6 @@
 // Outputs side by side: which belong together, and their chances row by row. Graphs and tables both show a grid.
 
+import { groupBy, merged } from "./lists";
 import { isOnceAPlay, kindOf, noChance, type Piece, piecesOf, quantile, type Series } from "./outputs";
 import { type Chance, errorOf, tidy, valueText } from "./words";
 
@@ -41,6 +42,13 @@ function areComparable(a: Series, b: Series): boolean {
   return Math.min(highA - lowA, highB - lowB) + 1 >= (Math.max(highA, highB) - Math.min(lowA, lowB) + 1) / 5;
 }
 
+/** A crowd is split where its labels change their first word, as from `faces: Power` to `percent: Light`. */
+function hasRoom(group: readonly Series[], series: Series): boolean {
+  const firstWord = ({ label }: Series): string => label.replace(/ .*/s, "");
+  const words = new Set(group.map(firstWord));
+  return group.length < MOST_OVERLAID && !(group.length >= 4 && words.size === 1 && !words.has(firstWord(series)));
+}
+
 /** In order of first appearance. Yes-or-no outputs always share a group, since each is a single bar. */
 export function grouped(all: readonly Series[], overlay: boolean): Series[][] {
   const groups: Series[][] = [];
@@ -48,7 +56,7 @@ export function grouped(all: readonly Series[], overlay: boolean): Series[][] {
     const fits = (group: Series[]): boolean =>
       kindOf(series) === "yes-or-no"
         ? group.slice(0, 1).some((first) => kindOf(first) === "yes-or-no")
-        : overlay && group.length < MOST_OVERLAID && group.slice(-1).some((last) => areComparable(last, series));
+        : overlay && hasRoom(group, series) && group.slice(-1).some((last) => areComparable(last, series));
     // Only the latest groups are tried, so that thousands of outputs stay cheap.
     const home = (kindOf(series) === "yes-or-no" ? groups : groups.slice(-4)).find(fits);
     if (home) home.push(series);
@@ -115,19 +123,6 @@ function gridOf(
   return slots.map((slot, row) => ({ ...slot, chances: columns.flatMap((column) => column[row] ?? []) }));
 }
 
-/** Every value of any of the lists, in an order that agrees with each where it can. */
-export function merged(lists: readonly (readonly string[])[]): string[] {
-  return lists.reduce<string[]>((order, list) => {
-    const before = new Map<string, string[]>(order.map((value) => [value, []]));
-    const waiting: string[] = [];
-    for (const value of list) {
-      if (before.has(value)) before.set(value, waiting.splice(0));
-      else waiting.push(value);
-    }
-    return order.flatMap((value) => [...(before.get(value) ?? []), value]).concat(waiting);
-  }, []);
-}
-
 export function outcomeGrid(group: readonly Series[], view: View): GridRow[] {
   const keys = merged(group.map((series) => series.rows.map((row) => JSON.stringify(row.value))));
   const slots = keys.map((key, at) => ({ label: valueText(JSON.parse(key)), low: at, high: at }));
@@ -176,6 +171,21 @@ export function numberGrid(
   );
 }
 
+/** A simulation's bins are fine enough for percentiles, which is too fine to draw. */
+function withWiderBins(series: Series): Series {
+  const [first] = series.bins ?? [];
+  if (!series.bins || !first || series.bins.length <= MOST_BARS / 2) return series;
+  const width = (first.high - first.low) * 2 ** Math.ceil(Math.log2(series.bins.length / (MOST_BARS / 2)));
+  const { records } = noChance(series);
+  const runs = groupBy(series.bins, ({ low, high }) => Math.floor((low / 2 + high / 2) / width));
+  const bins = [...runs].map(([at, run]) => {
+    const p = run.reduce((sum, bin) => sum + bin.p, 0);
+    const [low, high] = [Math.min(at * width, run[0]?.low ?? 0), Math.max((at + 1) * width, run.at(-1)?.high ?? 0)];
+    return { low, high, p, error: errorOf(p, records) };
+  });
+  return { ...series, bins };
+}
+
 export interface Drawing {
   rows: GridRow[];
   /** What was left out or lumped to make it readable. */
@@ -183,7 +193,8 @@ export interface Drawing {
 }
 
 /** The grid, with long thin tails left off and too many values lumped into ranges. */
-export function drawingOf(group: readonly Series[], view: View): Drawing {
+export function drawingOf(outputs: readonly Series[], view: View): Drawing {
+  const group = outputs.map(withWiderBins);
   const spans = group.map((series) => spanOf(series, TAIL));
   let [low, high] = [Math.min(...spans.map((span) => span[0])), Math.max(...spans.map((span) => span[1]))];
   const least = Math.min(...group.map((series) => Number(series.min)));

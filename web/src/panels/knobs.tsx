@@ -10,6 +10,8 @@ interface Props {
   knob: Knob;
   value: string;
   canReset: boolean;
+  /** Whether the rules write it as a percentage. */
+  isPercent?: boolean;
   /** Tells its controls from another row's for the same knob. */
   prefix?: string;
   onChange: (value: string | undefined) => void;
@@ -29,7 +31,7 @@ function rangeOf(knob: Knob): NonNullable<Knob["range"]> {
   };
 }
 
-function Control({ knob, value, prefix = "", onChange }: Props): VNode {
+function Control({ knob, value, isPercent, prefix = "", onChange }: Props): VNode {
   const label = prefix + knob.name;
   if (knob.kind === "bool") {
     return (
@@ -71,8 +73,8 @@ function Control({ knob, value, prefix = "", onChange }: Props): VNode {
       <TextBox
         label={`${label}, as a number`}
         look="number"
-        value={String(number) === value ? valueText(number) : value}
-        onChange={onText}
+        value={String(number) !== value ? value : isPercent ? `${tidy(100 * number)}%` : valueText(number)}
+        onChange={(text) => onText(isPercent && /^[-\d.]+$/.test(text) ? `${text}%` : text)}
       />
     </>
   );
@@ -110,11 +112,13 @@ export function Knobs({ bench }: { bench: Bench }): VNode | null {
   const fight = arenaOf(outline)?.knob;
   const all = outline.knobs.filter((knob) => knob !== fight);
   if (all.length === 0) return null;
+  const lines = model.text.split("\n");
   const row = (knob: Knob): VNode => (
     <KnobRow
       key={knob.name}
       knob={knob}
       value={knobValue(bench, knob)}
+      isPercent={bench.isOwn(knob) && /^\s*knob [^=]*=\s*-?[\d.]+%/.test(lines[knob.line - 1] ?? "")}
       canReset={model.knobs.has(knob.name)}
       onChange={(value) => bench.setKnobs([[knob.name, value === String(knob.value) ? undefined : value]])}
     />

@@ -21,12 +21,14 @@ export function ProblemList({
       {all.slice(0, MOST_SHOWN).map((problem) => {
         const { message, hint, rolls, file, line } = problem;
         const place = placeIn(problem, study.rules.name);
+        // A note needs no action, so its hint is left out if it is only of use on the command line.
+        const isForTerminal = kind === "note" && hint?.includes("`--");
         return (
           <div class={`problem ${kind}`}>
             <Icon name={kind === "error" ? "warning" : "info"} />
             <div>
               <Prose text={message} />
-              {hint && (
+              {hint && !isForTerminal && (
                 <p class="quiet">
                   <Prose text={hint} />
                 </p>

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { colour, Key } from "../charts/chart";
 import { type Look, Meter, Outputs } from "../charts/outputs";
+import { groupBy } from "../figures/lists";
 import { caveatsOf, chanceOf, isOnceAPlay, kindOf, meanText, type Series } from "../figures/outputs";
 import { percentage } from "../figures/words";
 import { badgeFor, Button, Card, Figure, Remark, Table, usePage } from "../ui/controls";
@@ -36,7 +37,9 @@ export function battleOf(all: readonly Series[], roster: string): Battle {
     const health = take(`${name} HP left`, (series) => series !== undefined && kindOf(series) === "number");
     return { name, survives, health, flees: take(`${name} runs away`) };
   });
-  const leftOut = all.map(({ label }) => label).filter((label) => label.startsWith("not modelled ") && left.delete(label));
+  const leftOut = all
+    .map(({ label }) => label)
+    .filter((label) => label.startsWith("not modelled ") && left.delete(label));
   return { winners, fighters, leftOut, rest: [...left.values()] };
 }
 
@@ -73,19 +76,37 @@ export function BattleReport({ battle: { winners, fighters, leftOut }, look }: {
             {shown.map(({ name, survives, flees, health }) => (
               <tr>
                 <th scope="row">{name}</th>
-                <td class="wide"><Meter chance={chanceOf(survives, true)} index={2} /></td>
-                <td class="strong"><Figure text={percentage(chanceOf(survives, true))} /></td>
-                {canFlee && <td><Figure text={flees ? percentage(chanceOf(flees, true)) : "–"} /></td>}
-                <td><Figure text={health ? meanText(health) : "–"} /></td>
+                <td class="wide">
+                  <Meter chance={chanceOf(survives, true)} index={2} />
+                </td>
+                <td class="strong">
+                  <Figure text={percentage(chanceOf(survives, true))} />
+                </td>
+                {canFlee && (
+                  <td>
+                    <Figure text={flees ? percentage(chanceOf(flees, true)) : "–"} />
+                  </td>
+                )}
+                <td>
+                  <Figure text={health ? meanText(health) : "–"} />
+                </td>
               </tr>
             ))}
           </Table>
           {more}
-          <Button look="link" label={`${showsHealth ? "Hide" : "Show"} the odds of HP left`} onClick={() => setShowsHealth(!showsHealth)} />
+          <Button
+            look="link"
+            label={`${showsHealth ? "Hide" : "Show"} the odds of HP left`}
+            onClick={() => setShowsHealth(!showsHealth)}
+          />
         </Card>
       )}
-      {leftOut.length > 0 && <Remark text={`${leftOut.map((label) => label.replace("not", "Not")).join(". ")}.`} />}
-      {showsHealth && <Outputs all={fighters.flatMap(({ health }) => health ?? [])} look={{ ...look, overlay: false }} />}
+      {[...groupBy(leftOut, (label) => label.replace(/: .*/s, ": "))].map(([lead, labels]) => (
+        <Remark text={`${lead.replace("not", "Not")}${labels.map((label) => label.slice(lead.length)).join("; ")}.`} />
+      ))}
+      {showsHealth && (
+        <Outputs all={fighters.flatMap(({ health }) => health ?? [])} look={{ ...look, overlay: false }} />
+      )}
     </>
   );
 }

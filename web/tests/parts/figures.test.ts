@@ -92,6 +92,14 @@ test.each(["0", "0.1"])("a continuous output that piles up at %s has one running
   expect(rows.filter(({ low }) => low <= Number(floor)).map(({ chances }) => chances[0]!.always)).toEqual([true]);
 });
 
+test("wider bins keep the running total", () => {
+  const series = outputs("uniform(0, 1) * uniform(1, 2)", "--plays=200000")[0]!;
+  const fine = new Map(numberGrid([series], "at-least").map(({ low, chances }) => [low, chances[0]!.p]));
+  const { rows } = drawingOf([series], "at-least");
+  expect(rows.length).toBeLessThan(fine.size);
+  for (const { low, chances } of rows) expect(chances[0]!.p).toBeCloseTo(fine.get(low)!, 12);
+});
+
 test("a measure survives any label", () => {
   for (const reading of ["mean", ">=", "percentile", "sd"] as const) {
     const measure = {
