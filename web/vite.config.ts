@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 // The charts and the editor write their own style sheets; no script but ours may run, and nothing may leave the site.
@@ -16,8 +17,22 @@ const POLICY = [
 export default defineConfig({
   base: "./",
   worker: { format: "es" },
-  build: { target: "es2022", assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+  build: {
+    target: "es2022",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: "licences/libraries.md" },
+  },
   plugins: [
+    {
+      name: "font-licences",
+      generateBundle() {
+        for (const font of ["inter", "jetbrains-mono"]) {
+          const source = readFileSync(new URL(`node_modules/@fontsource-variable/${font}/LICENSE`, import.meta.url));
+          this.emitFile({ type: "asset", fileName: `licences/${font}.txt`, source });
+        }
+      },
+    },
     {
       name: "content-security-policy",
       apply: "build",

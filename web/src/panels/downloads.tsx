@@ -31,7 +31,7 @@ export function Downloads({ engine, study, onClose }: { engine: Engine; study: S
     if (!answer) return;
     setRemark("Preparing the file…");
     const { display, view } = lookOf(bench);
-    const hasViews = topic.command === "run" || topic.command === "solve";
+    const hasViews = ["run", "solve", "compare"].includes(topic.command);
     const reply = await engine.render(answer, {
       format,
       view: !hasViews ? undefined : display === "summary" ? display : view,
@@ -42,7 +42,8 @@ export function Downloads({ engine, study, onClose }: { engine: Engine; study: S
     download(stemOf(model) + part, reply.value);
     setRemark("");
   };
-  const formats = FORMATS.filter(([format]) => answer && (format !== "strategy" || "strategy" in answer.document));
+  const isSolved = answer && "strategy" in answer.document && answer.document.results[0]?.goal?.play === "best";
+  const formats = FORMATS.filter(([format]) => answer && (format !== "strategy" || isSolved));
   return (
     <Dialog title="Download" onClose={onClose}>
       <div class="options">

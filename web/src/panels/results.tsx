@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
-import { FieldBox, FieldSegments } from "../questions/forms";
+import { FieldBox, FieldChoice } from "../questions/forms";
 import type { Asking } from "../questions/asking";
 import type { Study } from "../questions/study";
 import type { Bench, Topic } from "../questions/topic";
@@ -63,7 +63,7 @@ function Method({ bench }: { bench: Bench }): VNode {
   return (
     <div class="form">
       <Line lead="Method">
-        <FieldSegments bench={bench} name="method" label="Method" options={METHODS} />
+        <FieldChoice bench={bench} name="method" label="Method" options={METHODS} />
       </Line>
       <Line lead="Simulate">
         <FieldBox bench={bench} name="plays" label="Plays" hint="up to 1M" /> plays, with seed

@@ -8,16 +8,7 @@ import { kindOf, type Series, seriesOf } from "../figures/outputs";
 import { changeText, estimateText, tidy } from "../figures/words";
 import { KnobRow } from "../panels/knobs";
 import { badgeFor, Card, Figure, Line, type Options, Select, Table, usePage } from "../ui/controls";
-import {
-  chosenMeasure,
-  FieldSegments,
-  Footnote,
-  likeliestKnobs,
-  LookBar,
-  lookOf,
-  MeasurePicker,
-  picked,
-} from "./forms";
+import { chosenMeasure, FieldChoice, Footnote, likeliestKnobs, LookBar, lookOf, MeasurePicker, picked } from "./forms";
 import { assignment, type Bench, knobValue, settingWords, type Topic } from "./topic";
 
 const SIDES = [
@@ -109,7 +100,7 @@ function Form({ bench }: { bench: Bench }): VNode {
     <div class="form">
       <Line lead="Against">
         {bench.outline.knobs.length > 0 && (
-          <FieldSegments bench={bench} name="compare.with" label="Compare against" options={SIDES} />
+          <FieldChoice bench={bench} name="compare.with" label="Compare against" options={SIDES} />
         )}
         {isAgainstRules(bench) ? <OtherRules bench={bench} /> : <OtherSettings bench={bench} />}
       </Line>

@@ -47,24 +47,19 @@ export function picked<T extends string>(bench: Bench, name: string, options: Op
   return (options.find(([value]) => value === bench.field(name)) ?? options[0])?.[0] as T;
 }
 
-export function FieldSegments({
-  bench,
-  name,
-  label,
-  options,
-}: {
+interface ChoiceProps {
   bench: Bench;
   name: string;
   label: string;
   options: Options;
-}): VNode {
+  /** A menu, in place of a row of buttons. */
+  isMenu?: boolean;
+}
+
+export function FieldChoice({ bench, name, isMenu, ...rest }: ChoiceProps): VNode {
+  const Control = isMenu ? Select : Segments;
   return (
-    <Segments
-      label={label}
-      options={options}
-      value={picked(bench, name, options)}
-      onChange={(value) => bench.setField(name, value)}
-    />
+    <Control {...rest} value={picked(bench, name, rest.options)} onChange={(value) => bench.setField(name, value)} />
   );
 }
 
@@ -183,8 +178,8 @@ export function usualValues(bench: Bench, knob: Knob): string {
   if (choices && hasRange(knob)) return choices.map(valueText).join(", ");
   const value = Number(knobValue(bench, knob));
   if (kind === "bool") return "false, true";
-  if ((kind !== "int" && kind !== "real") || !Number.isFinite(value))
-    return `"${knobValue(bench, knob)}"`.slice(...(kind === "text" ? [0] : [1, -1]));
+  if (kind === "text") return `"${knobValue(bench, knob)}"`;
+  if (!Number.isFinite(value)) return knobValue(bench, knob);
   const step = Math.max(
     kind === "int" ? 1 : 0,
     10 ** Math.floor(Math.log10(Math.abs(value) || 1) - (kind === "int" ? 0.5 : 1)),
@@ -193,18 +188,19 @@ export function usualValues(bench: Bench, knob: Knob): string {
   return `${tidy(low)}..${tidy(value + 5 * step)}${step === 1 ? "" : ` step ${tidy(step)}`}`;
 }
 
-export function varyWord(bench: Bench, knob: Knob): string {
-  const values = bench.field(`values.${knob.name}`) ?? (hasRange(knob) ? undefined : usualValues(bench, knob));
+export function varyWord(bench: Bench, knob: Knob, isLeftOpen = false): string {
+  const values =
+    bench.field(`values.${knob.name}`) ?? (hasRange(knob) || isLeftOpen ? undefined : usualValues(bench, knob));
   return `--vary=${knob.name}${values === undefined ? "" : `=${values}`}`;
 }
 
-export function ValuesBox({ bench, knob }: { bench: Bench; knob: Knob }): VNode {
+export function ValuesBox({ bench, knob, hint }: { bench: Bench; knob: Knob; hint?: string }): VNode {
   return (
     <FieldBox
       bench={bench}
       name={`values.${knob.name}`}
       label={`Values of ${knob.name}`}
-      hint={usualValues(bench, knob)}
+      hint={hint ?? usualValues(bench, knob)}
       size={16}
     />
   );
@@ -266,8 +262,8 @@ export function LookBar({ bench, overlay = true }: { bench: Bench; overlay?: boo
   const look = lookOf(bench);
   return (
     <div class="inline look">
-      <FieldSegments bench={bench} name="display" label="Show as" options={DISPLAYS} />
-      {look.display !== "summary" && <FieldSegments bench={bench} name="view" label="The chance of" options={VIEWS} />}
+      <FieldChoice bench={bench} name="display" label="Show as" options={DISPLAYS} />
+      {look.display !== "summary" && <FieldChoice bench={bench} name="view" label="The chance of" options={VIEWS} />}
       {overlay && (
         <Switch
           label="Overlay"

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Goal, Rule, SolveDocument, Value } from "../engine/protocol";
 import { counted, estimateText, gapText, rounded, valueText } from "../figures/words";
-import { Badge, Card, Figure, Line, type Options, Prose, Remark, Select, Table, Tile, usePage } from "../ui/controls";
-import { FieldBox, LookBar, picked } from "./forms";
+import { Badge, Card, Figure, Line, type Options, Prose, Remark, Table, Tile, usePage } from "../ui/controls";
+import { FieldBox, FieldChoice, LookBar, picked } from "./forms";
 import { ResultOutputs } from "./odds";
 import { type Bench, settingWords, type Topic } from "./topic";
 
@@ -38,12 +38,7 @@ function Form({ bench }: { bench: Bench }): VNode {
   return (
     <div class="form">
       <Line lead="Solve">
-        <Select
-          label="What to solve"
-          options={options}
-          value={picked(bench, "solve.held", options)}
-          onChange={(name) => bench.setField("solve.held", name)}
-        />
+        <FieldChoice bench={bench} name="solve.held" label="What to solve" options={options} isMenu />
       </Line>
       <Line lead="What now?">
         <FieldBox

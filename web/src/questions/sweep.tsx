@@ -10,7 +10,7 @@ import { valueText } from "../figures/words";
 import { badgeFor, Card, Figure, Line, type Options, Select, Table, usePage } from "../ui/controls";
 import {
   chosenMeasure,
-  FieldSegments,
+  FieldChoice,
   Footnote,
   likeliestKnobs,
   MeasurePicker,
@@ -63,7 +63,7 @@ function Form({ bench }: { bench: Bench }): VNode {
       <Line lead="Watch">
         <MeasurePicker bench={bench} name="sweep.measure" none="every output" />
         <span class="spacer" />
-        <FieldSegments bench={bench} name="sweep.display" label="Show as" options={second ? TWO_KNOBS : ONE_KNOB} />
+        <FieldChoice bench={bench} name="sweep.display" label="Show as" options={second ? TWO_KNOBS : ONE_KNOB} />
       </Line>
     </div>
   );

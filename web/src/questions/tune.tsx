@@ -8,6 +8,7 @@ import {
   chosenMeasure,
   FieldBox,
   firstMeasure,
+  hasRange,
   KnobTicks,
   likeliestKnobs,
   MeasurePicker,
@@ -39,6 +40,11 @@ function knobsOf(bench: Bench): Knob[] {
   );
 }
 
+/** The search picks its own range for a number that has none, wider than a sweep's. */
+function isOpenEnded(knob: Knob): boolean {
+  return !hasRange(knob) && (knob.kind === "int" || knob.kind === "real");
+}
+
 /** The first is always there, unless the rules state their own. A later one is there once it has a measure. */
 function targetsOf(bench: Bench): { name: string; measure: string | undefined; usual: string; target: string }[] {
   const targets = [];
@@ -67,7 +73,9 @@ function Form({ bench }: { bench: Bench }): VNode {
           bench={bench}
           name="tune.knobs"
           ticked={knobsOf(bench)}
-          detail={(knob) => <ValuesBox bench={bench} knob={knob} />}
+          detail={(knob) => (
+            <ValuesBox bench={bench} knob={knob} hint={isOpenEnded(knob) ? "any, or say 2..9" : undefined} />
+          )}
         />
       </Line>
       {targets.map(({ name, measure, usual }, at) => (
@@ -161,7 +169,7 @@ export const tune: Topic<"tune"> = {
         bench,
         knobs.map(({ name }) => name),
       ),
-      ...knobs.map((knob) => varyWord(bench, knob)),
+      ...knobs.map((knob) => varyWord(bench, knob, isOpenEnded(knob))),
       ...targets.flatMap(({ measure, target }) => [`--measure=${measure}`, `--target=${target}`]),
     ];
   },

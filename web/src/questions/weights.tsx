@@ -4,10 +4,11 @@ import type { Knob, WeightsDocument } from "../engine/protocol";
 import { columnsOf } from "../figures/columns";
 import { measureTitle } from "../figures/measures";
 import { changeText, figure, valueText } from "../figures/words";
-import { badgeFor, Card, Figure, Line, type Options, Remark, Select, Table } from "../ui/controls";
+import { badgeFor, Card, Figure, Line, type Options, Remark, Table } from "../ui/controls";
 import {
   chosenMeasure,
   FieldBox,
+  FieldChoice,
   firstMeasure,
   Footnote,
   KnobTicks,
@@ -51,12 +52,7 @@ function Form({ bench }: { bench: Bench }): VNode {
         <MeasurePicker bench={bench} name="weights.measure" />
       </Line>
       <Line lead="Price in">
-        <Select
-          label="Unit"
-          options={units}
-          value={picked(bench, "weights.unit", units)}
-          onChange={(name) => bench.setField("weights.unit", name)}
-        />
+        <FieldChoice bench={bench} name="weights.unit" label="Unit" options={units} isMenu />
       </Line>
     </div>
   );

@@ -23,7 +23,8 @@ function start(compile: Host["compile"] = () => Promise.resolve(compiled)) {
       const obey = serve(load, onMessage);
       return {
         post(message) {
-          const words = "request" in message && message.request.verb === "ask" ? message.request.question.words : [];
+          const words: string[] =
+            "request" in message && message.request.verb === "ask" ? message.request.question.words : [];
           if (words.length > 0) ++tally.asked;
           if (!words.includes("--explain") || words.includes("simulate")) obey(message);
         },
