@@ -2,6 +2,7 @@
 
 import math
 import os
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,14 +17,18 @@ class Model:
     interpreter_target: float
 
 
-# The plays are about a fifth of a second of the baseline.
+# The plays are about a quarter of a second of the baseline.
 RACES = (
     Model("duel", 5_000_000, 1.5, 4),
     Model("pig", 1_000_000, 1.5, 4),
     Model("dragon-farkle", 3_000_000, 3, 10),
     Model("big-money", 700_000, 3, 10),
-    Model("fallout", 40_000, 3, 10),
+    Model("fallout", 80_000, 3, 10),
 )
+# Each is a number of dice, and the rest of a term that is looked up.
+TERMS = ((4, "d6kh3.sum()"), (2, "d20kh.sum()"), (10, "d10.count(>= 8)"), (20, "d6.sum()"), (100, "d6.sum()"))
+TERM_PLAYS = 30_000
+TERMS_IN_A_PLAY = 100
 TWO_THREAD_TARGET = 1.8
 COMPILING_TARGET = 0.020
 MOST_EXTRA_MEGABYTES = 1
@@ -69,21 +74,42 @@ def against_baselines(bench: Bench) -> Table:
     return table
 
 
+def looked_up(bench: Bench) -> Table:
+    table = Table(
+        "CPU time for one dice term, looked up and rolled die by die",
+        ["Term", "Native", "Die by die", "Interpreted", "Die by die"],
+    )
+    for count, rest in TERMS:
+        commands: list[Command] = []
+        for engine in ([], ["--no-jit"]):
+            # A number of dice that is itself rolled gets no table.
+            for dice in (count, f"{count - 1} + d1"):
+                loop = f"for i in 1..{TERMS_IN_A_PLAY} {{ total += (n){rest} }}"
+                rules = f"let n = {dice}; var total = 0; {loop}; output total"
+                options = f"--method simulate --format json --plays {TERM_PLAYS} --threads 1"
+                commands.append([bench.oddsworth, rules, *options.split(), *engine])
+        runs = bench.race(*commands)
+        table.add(f"{count}{rest}", *(duration(each.cpu / TERM_PLAYS / TERMS_IN_A_PLAY) for each in runs))
+    return table
+
+
 def on_two_threads(bench: Bench) -> Table:
     table = Table(
         "Wall time on two threads; the speed-up needs two idle cores",
-        ["Model", "One thread", "Two threads", "Speed-up", "Target", "Ratio of CPU times"],
+        ["Model", "One thread", "Two threads", "Speed-up", "Target", "Two processes", "Ratio of CPU times"],
     )
     for model in (RACES[1], RACES[4]):
-        one, two = bench.race(
-            *(simulation(bench, model.name, 2 * model.plays, threads) for threads in (1, 2))
-        )
+        # Two processes share nothing, so they show the most that the cores can give.
+        half = shlex.join(map(str, simulation(bench, model.name, model.plays)))
+        whole = [simulation(bench, model.name, 2 * model.plays, threads) for threads in (1, 2)]
+        one, two, apart = bench.race(*whole, ["sh", "-c", f"{half} & {half}; wait"])
         if one.stdout != two.stdout:
             raise BenchmarkError(f"{model.name}: the answer depends on the number of threads")
         gain = one.wall / two.wall
         verdict = table.judge(f"{gain:.2f}", gain >= TWO_THREAD_TARGET)
         times = duration(one.wall), duration(two.wall)
-        table.add(model.name, *times, verdict, f"{TWO_THREAD_TARGET}", f"{two.cpu / one.cpu:.2f}")
+        ratios = f"{one.wall / apart.wall:.2f}", f"{two.cpu / one.cpu:.2f}"
+        table.add(model.name, *times, verdict, f"{TWO_THREAD_TARGET}", *ratios)
     return table
 
 
@@ -115,6 +141,7 @@ def memory(bench: Bench) -> Table:
 
 def run(bench: Bench) -> Iterator[Table]:
     yield against_baselines(bench)
+    yield looked_up(bench)
     if (os.cpu_count() or 1) > 1:
         yield on_two_threads(bench)
     yield compiling(bench)

@@ -8,7 +8,6 @@
 
 #include "machine/opcodes.hpp"
 #include "machine/pause.hpp"
-#include "machine/places.hpp"
 
 namespace oddsworth::machine {
 
@@ -23,7 +22,8 @@ constexpr Slot diceInAStep = 4;
 constexpr std::size_t slotsInAStep = 32;
 
 struct CodeOptions {
-  RollPlaces places;
+  /// How many places roll, if each has a random stream of its own. A roll's `imm` is the number of its place.
+  std::size_t places = 0;
   /// For whole plays, with no use for a `Pause`. Such code remembers what it has worked out, and keeps pools
   /// in one word where they look small. If it `hasPackedPools`, a play that fails may only have given up on
   /// that, and must be played again by other code.

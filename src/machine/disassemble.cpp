@@ -41,9 +41,8 @@ std::string describe(const Bytecode& bytecode, std::size_t offset) {
   } else if (has(instruction.opcode, Numbered)) {
     text += fmt::format(" #{}", instruction.e);
   } else if (has(instruction.opcode, Jumps)) {
-    if (instruction.opcode == Opcode::JumpIfSlot || instruction.opcode == Opcode::JumpUnlessSlot) {
-      text += fmt::format(" #{}", instruction.c);
-    }
+    if (comparesSlotAndJumps(instruction.opcode))
+      text += fmt::format(" #{}{}", instruction.c, listRegisters(bytecode, &instruction.d, 1));
     text += fmt::format(" to {}", instruction.target() - bytecode.instructions.data());
   }
   return text;

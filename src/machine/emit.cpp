@@ -41,6 +41,15 @@ Opcode startingATurn(Opcode jump) {
                              static_cast<unsigned>(Opcode::AgainIfEqual));
 }
 
+Opcode onSlot(Opcode jump, bool isSlotFirst) {
+  switch (jump) {
+    case Opcode::JumpIfEqual: return Opcode::JumpIfSlotEqual;
+    case Opcode::JumpIfNotEqual: return Opcode::JumpIfSlotNotEqual;
+    case Opcode::JumpIfLess: return isSlotFirst ? Opcode::JumpIfSlotLess : Opcode::JumpIfSlotGreater;
+    default: return isSlotFirst ? Opcode::JumpIfSlotLessEqual : Opcode::JumpIfSlotGreaterEqual;
+  }
+}
+
 class Emitter {
  public:
   Emitter(Flow flow, const Liveness& liveness, const Registers& registers, bool isRecursive,
@@ -125,17 +134,13 @@ class Emitter {
     for (const Var result : step.results) pause.results.push_back(describe(result, result));
   }
 
-  // Whether the block ends by reading a slot only to compare it with zero. `live_` is as at its end.
+  // Whether the block ends by reading a slot only to compare it. `live_` is as at its end.
   bool testsASlotOnce(const Block& block) const {
     const Step& test = block.steps.back();
-    if (block.steps.size() < 2 ||
-        (test.opcode != Opcode::JumpIfEqual && test.opcode != Opcode::JumpIfNotEqual)) {
-      return false;
-    }
+    if (block.steps.size() < 2 || !comparesIntsAndJumps(test.opcode)) return false;
     const Step& read = block.steps[block.steps.size() - 2];
-    return read.opcode == Opcode::Get && read.results[0] == test.arguments[0] &&
-           !live_.contains(read.results[0]) && flow_.isConstant(test.arguments[1]) &&
-           flow_.vars[test.arguments[1]].constant == 0;
+    return read.opcode == Opcode::Get && !live_.contains(read.results[0]) &&
+           std::count(test.arguments.begin(), test.arguments.end(), read.results[0]) == 1;
   }
 
   // Records all that needs liveness, and then drops the moves that do nothing.
@@ -323,9 +328,10 @@ class Emitter {
       }
       if (ending.taken.loop != noLoop) step.opcode = startingATurn(step.opcode);
       if (read != nullptr) {
-        put(step.opcode == Opcode::JumpIfEqual ? Opcode::JumpUnlessSlot : Opcode::JumpIfSlot, {},
-            registersOf(read->arguments), read->node);
+        const bool isFirst = step.arguments[0] == read->results[0];
+        put(onSlot(step.opcode, isFirst), {}, registersOf(read->arguments), read->node);
         bytecode_.instructions.back().c = static_cast<std::uint32_t>(read->number);
+        bytecode_.instructions.back().d = registers_[step.arguments[isFirst ? 1 : 0]];
       } else {
         put(step);
       }

@@ -74,6 +74,7 @@ template <Opcode opcode>
     DISPATCH;              \
   }                        \
   NEXT
+#define SLOT slotOf(toList(A), B, static_cast<std::int32_t>(pc->c))
 #define TURN                         \
   if (--steps_ < 0) goto outOfSteps; \
   pc = pc->target();                 \
@@ -103,8 +104,12 @@ Halt Machine::run(const Instruction* pc) {
       ON(JumpIfLessEqual): JUMP_IF(A <= B);
       ON(JumpIfRealLess): JUMP_IF(clearlyLess(toReal(A), toReal(B)));
       ON(JumpIfRealLessEqual): JUMP_IF(!clearlyLess(toReal(B), toReal(A)));
-      ON(JumpIfSlot): JUMP_IF(slotOf(toList(A), B, static_cast<std::int32_t>(pc->c)) != 0);
-      ON(JumpUnlessSlot): JUMP_IF(slotOf(toList(A), B, static_cast<std::int32_t>(pc->c)) == 0);
+      ON(JumpIfSlotEqual): JUMP_IF(SLOT == D);
+      ON(JumpIfSlotNotEqual): JUMP_IF(SLOT != D);
+      ON(JumpIfSlotLess): JUMP_IF(SLOT < D);
+      ON(JumpIfSlotLessEqual): JUMP_IF(SLOT <= D);
+      ON(JumpIfSlotGreater): JUMP_IF(SLOT > D);
+      ON(JumpIfSlotGreaterEqual): JUMP_IF(SLOT >= D);
       ON(AgainIfEqual): AGAIN_IF(A == B);
       ON(AgainIfNotEqual): AGAIN_IF(A != B);
       ON(AgainIfLess): AGAIN_IF(A < B);

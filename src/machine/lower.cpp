@@ -227,11 +227,10 @@ class Lowering {
       node_ = &node;
       if (const auto stretch = stretches_.find(&node); stretch != stretches_.end())
         recalled = recall(stretch->second);
-      const std::optional<Span> outerTerm = term_;
-      if ((node.op == Op::Rolls || node.op == Op::SumOf) &&
-          bytecode_.options.places.numberOf(node.span) != 0) {
-        reseed(node.span);
-        term_ = node.span;
+      const std::optional<std::int64_t> outerTerm = term_;
+      if ((node.op == Op::Rolls || node.op == Op::SumOf) && node.imm != 0) {
+        reseed(node);
+        term_ = node.imm;
       }
       lower(node, read(node.arguments));
       term_ = outerTerm;
@@ -298,15 +297,14 @@ class Lowering {
   }
 
   // The dice of one term share a stream, so that a die more or less leaves later rolls there as they were.
-  bool needsReseeding(Span roll) const { return bytecode_.options.places.count() != 0 && roll != term_; }
+  bool needsReseeding(const Node& roll) const { return bytecode_.options.places != 0 && roll.imm != term_; }
 
-  void reseed(Span roll) {
-    if (!needsReseeding(roll)) return;
-    add(Opcode::Reseed, {}, {}, static_cast<std::int64_t>(bytecode_.options.places.numberOf(roll)));
+  void reseed(const Node& roll) {
+    if (needsReseeding(roll)) add(Opcode::Reseed, {}, {}, roll.imm);
   }
 
   void lowerSimple(const Node& node, Vars in) {
-    if ((ir::traitsOf(node.op) & ir::Random) != 0) reseed(node.span);
+    if ((ir::traitsOf(node.op) & ir::Random) != 0) reseed(node);
     if (anyPacked(in) || anyPacked(node.results)) return lowerOnPacked(node, std::move(in));
     std::optional<Opcode> opcode = namesake(node.op);
     std::int64_t number = node.imm;
@@ -475,7 +473,7 @@ class Lowering {
     const std::vector<Node>& nodes = node.regions[0].nodes;
     if (nodes.back().op != Op::Exit || nodes.back().label != node.label) return false;
     const bool sums = node.op == Op::SumOf;
-    if (needsReseeding(nodes[0].span)) return false;
+    if (needsReseeding(nodes[0])) return false;
     if (anyPacked(node.results)) return lowerPackedDice(node, count);
     if (nodes.size() == 2 && nodes[0].op == Op::Die && nodes[1].arguments == nodes[0].results) {
       const Var sides = read(nodes[0].arguments)[0];
@@ -545,7 +543,7 @@ class Lowering {
   Stretches stretches_;
   std::map<std::pair<Slot, Kind>, Var> constants_;
   const Node* node_ = nullptr;
-  std::optional<Span> term_;
+  std::optional<std::int64_t> term_;  // The place of the dice term that is being lowered.
   BlockId current_ = 0;
   std::uint32_t nesting_ = 0;
   int hiddenStates_ = 0;

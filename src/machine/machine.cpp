@@ -11,7 +11,7 @@ Machine::Machine(const Code& code, Recorder& recorder, std::size_t heapLimit)
       instructions_(bytecode_.instructions.data()),
       operands_(bytecode_.operands.data()),
       recorder_(recorder),
-      rollsAt_(bytecode_.options.places.count()),
+      rollsAt_(bytecode_.options.places),
       registers_(bytecode_.registers),
       gathered_(bytecode_.widest),
       // No play has the steps that an empty entry asks for.

@@ -147,7 +147,7 @@ class Machine {
   std::int64_t steps_ = 0;
   Roller roller_;
   Stream dealt_;
-  std::vector<std::uint64_t> rollsAt_;  // For each of the `RollPlaces`.
+  std::vector<std::uint64_t> rollsAt_;  // For each place that rolls.
   std::vector<Slot> registers_;
   std::vector<Slot> gathered_;
   std::vector<Slot> memos_;

@@ -88,7 +88,9 @@ enum OpcodeTrait : std::uint8_t {
   X(Jump, Jumps) X(Again, Jumps)                                                                             \
   X(JumpIfEqual, Jumps) X(JumpIfNotEqual, Jumps) X(JumpIfLess, Jumps) X(JumpIfLessEqual, Jumps)              \
   X(JumpIfRealLess, Jumps) X(JumpIfRealLessEqual, Jumps)                                                     \
-  X(JumpIfSlot, Jumps) X(JumpUnlessSlot, Jumps)  /* <- list, index; tests slot c of that item  */            \
+  /* <- list, index; these compare slot c of that item with the register d */                                \
+  X(JumpIfSlotEqual, Jumps) X(JumpIfSlotNotEqual, Jumps) X(JumpIfSlotLess, Jumps)                            \
+  X(JumpIfSlotLessEqual, Jumps) X(JumpIfSlotGreater, Jumps) X(JumpIfSlotGreaterEqual, Jumps)                 \
   X(AgainIfEqual, Jumps) X(AgainIfNotEqual, Jumps) X(AgainIfLess, Jumps) X(AgainIfLessEqual, Jumps)          \
   X(NextCount, Jumps)                   /* counter <- counter, high; a turn, if it is below high */          \
   X(NextGroup, Jumps)                   /* face, count, cursor <- pool, cursor; a turn, if one is left */    \
@@ -118,6 +120,9 @@ constexpr bool comparesAndJumps(Opcode opcode) {
 }
 constexpr bool comparesIntsAndJumps(Opcode opcode) {
   return opcode >= Opcode::JumpIfEqual && opcode <= Opcode::JumpIfLessEqual;
+}
+constexpr bool comparesSlotAndJumps(Opcode opcode) {
+  return opcode >= Opcode::JumpIfSlotEqual && opcode <= Opcode::JumpIfSlotGreaterEqual;
 }
 
 std::string_view nameOf(Opcode opcode);

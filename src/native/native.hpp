@@ -26,6 +26,8 @@ struct Context {
   /// Called when the machine's steps are below zero. It raises them to at least that, or returns false.
   bool (*refill)(void* owner) noexcept = nullptr;
   void* owner = nullptr;
+  /// A list of Ints that the play has finished with, kept for the next one that it starts.
+  List* spareList = nullptr;
 };
 
 /// Never changes, and may be shared between threads.

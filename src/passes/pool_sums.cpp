@@ -123,6 +123,7 @@ class Fuser {
     const Op op = maker.op == Op::Map ? first.op : first.op == Op::Map ? Op::Rolls : Op::SumOf;
     Node node = build.open(op, maker.arguments, {});
     node.layout = first.layout;
+    node.imm = maker.imm;
     node.regions[0].parameters = build.valuesLike(maker.regions[0].parameters);
     Builder inside = build.into(node.regions[0]);
     const Ids face = inside.expand(maker, node.regions[0].parameters, faceKinds(*maker.layout));
@@ -200,6 +201,7 @@ void expand(Function& function, const EffectTable& effects, const Node& node, No
     Node each =
         inside.open(node.op == Op::Map ? Op::Rolls : Op::SumOf, {count}, inside.valuesLike(node.results));
     each.layout = node.layout;
+    each.imm = node.imm;
     Builder once = inside.into(each.regions[0]);
     once.jump(Op::Exit, each.label, once.expand(node, face, yields));
     const Ids parts = each.results;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "ir/walker.hpp"
+#include "passes/constants.hpp"
 #include "passes/effects.hpp"
 #include "passes/folder.hpp"
+#include "passes/roll_places.hpp"
 #include "values/lists.hpp"
 #include "values/pools.hpp"
 
@@ -22,11 +23,8 @@ constexpr std::size_t largestUnrolled = 300;
 constexpr Slot mostUnrolledOutputs = 256;
 constexpr std::size_t largestUnrolledOutputs = 40'000;
 constexpr std::size_t largestFunctionToUnroll = 100'000;
-// For running constant code while compiling, shared by all of one rewrite.
-constexpr std::uint64_t stepsPerConstant = 20'000;
-// A call that is given a table or a text prepares the play, as in reading a roster, and is worth far more.
-constexpr std::uint64_t stepsPerPreparation = 5'000'000;
-constexpr int mostConstantsGivenUp = 3;
+
+bool mayRoll(Op op) { return op >= Op::SumBy && op <= Op::Draw; }
 
 std::vector<bool> chooseInlined(const Program& program, const EffectTable& effects, bool keepsChoices) {
   const std::size_t count = program.functions.size();
@@ -64,7 +62,7 @@ struct Shared {
   std::vector<bool> inlined;
   std::vector<std::size_t> kept{0};  // The source's functions, in their new order.
   Heap heap{};
-  int givenUp = 0;
+  Constants constants{source, options, heap, freezer};
 };
 
 // Where jumps to one of the source's labels go.
@@ -80,6 +78,7 @@ struct Frame {
   Ids values;
   std::vector<Target*> targets;
   Span call;
+  std::int64_t place = 0;  // That of the call, for rolls with none of their own.
 
   Frame(const Function& function, Span callSpan)
       : source(function), values(function.values.size()), targets(function.labels), call(callSpan) {}
@@ -143,6 +142,12 @@ class Rewriter {
     }
   }
 
+  std::int64_t placeOf(const Frame& frame, const Node& source) const {
+    const RollPlaces* places = shared_.options.places;
+    const std::int64_t own = places != nullptr ? places->numberOf(source.span) : 0;
+    return own != 0 ? own : frame.place;
+  }
+
   Outcome copy(Frame& frame, const Node& source, Nodes& out) {
     const bool keepsSpan = frame.call.file == 0 || shared_.source.rules->sources.isUsers(source.span);
     Node node{source.op,
@@ -156,6 +161,7 @@ class Rewriter {
               source.type};
     if (ir::isPrimitive(node.op))
       return Ids{folder_.add(std::move(node), frame.source.kind(source.results[0]), out)};
+    if (node.imm == 0 && mayRoll(node.op)) node.imm = placeOf(frame, source);
     switch (node.op) {
       case Op::Exit:
       case Op::Again: return jump(*frame.targets[source.label], std::move(node), out);
@@ -219,7 +225,8 @@ class Rewriter {
     }
     node.results = fresh(frame, source.results);
     if (!source.regions.empty() || node.op == Op::Call) {
-      if (const auto slots = runNow(node)) return constants(frame, source.results, *slots);
+      if (const auto slots = shared_.constants.run(made_, node, shared_.effects))
+        return constants(frame, source.results, *slots);
     }
     folder_.notice(node);
     out.push_back(std::move(node));
@@ -232,34 +239,6 @@ class Rewriter {
     const Id id = folder_.constant(Kind::List, fromList(shared_.freezer.freeze(made)));
     shared_.heap.release(made);
     return id;
-  }
-
-  bool isPreparation(const Node& node) const {
-    const Ids& given = node.arguments;
-    return node.op == Op::Call &&
-           std::all_of(given.begin(), given.end(), [&](Id id) { return made_.isConstant(id); }) &&
-           std::any_of(given.begin(), given.end(), [&](Id id) { return made_.kind(id) == Kind::List; });
-  }
-
-  // The results of a node that depends on nothing and does nothing else.
-  std::optional<std::vector<Slot>> runNow(const Node& node, std::optional<ir::PlacedFault>* fault = nullptr) {
-    const Ids& given = node.arguments;
-    if (shared_.givenUp >= mostConstantsGivenUp ||
-        !std::all_of(given.begin(), given.end(), [&](Id id) { return made_.isConstant(id); })) {
-      return std::nullopt;
-    }
-    const Effects effects = shared_.effects.of(made_, node);
-    if (effects.random || effects.isBarrier() || !freeValues(made_, node).empty()) return std::nullopt;
-    const std::uint64_t steps = isPreparation(node) ? stepsPerPreparation : stepsPerConstant;
-    try {
-      return ir::Walker(shared_.source, shared_.heap, nullptr, steps, shared_.options.knobs).run(made_, node);
-    } catch (const ir::PlacedFault& placed) {
-      if (fault != nullptr && !placed.fault.tooLarge) *fault = placed;
-      return std::nullopt;  // It is an error only if a play gets here.
-    } catch (const ir::OutOfSteps&) {
-      ++shared_.givenUp;
-      return std::nullopt;
-    }
   }
 
   // Writes code that leaves by `target`. It gets a `Block` only if it needs one.
@@ -314,10 +293,11 @@ class Rewriter {
   Outcome call(Frame& frame, const Node& source, Node node, Nodes& out) {
     const auto index = static_cast<std::size_t>(node.imm);
     if (!shared_.inlined[index]) return keep(frame, source, std::move(node), out);
-    if (isPreparation(node)) {
+    if (isPreparation(made_, node)) {
       node.results = fresh(frame, source.results);
       std::optional<ir::PlacedFault> fault;
-      if (const auto slots = runNow(node, &fault)) return constants(frame, source.results, *slots);
+      if (const auto slots = shared_.constants.run(made_, node, shared_.effects, &fault))
+        return constants(frame, source.results, *slots);
       if (fault) {
         // It fails in the same way whenever a play gets here, so none of its code is needed.
         out.push_back({Op::Fail, fault->span, {text(fault->fault.message), text(fault->fault.hint)}});
@@ -326,6 +306,7 @@ class Rewriter {
     }
     const Function& callee = shared_.source.functions[index];
     Frame inner(callee, node.span);
+    inner.place = placeOf(frame, source);
     Target target;
     inner.targets[ir::functionLabel] = &target;
     bind(inner, callee.body.parameters, node.arguments);

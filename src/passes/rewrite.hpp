@@ -11,6 +11,9 @@ struct RewriteOptions {
   bool unroll = false;
   /// Keeps every `Choose` and `Goal`, and inlines the functions that hold one unless they are recursive.
   bool keepsChoices = false;
+  const RollPlaces* places = nullptr;
+  Preparer* preparer = nullptr;
+  bool runsConstants = true;  ///< Works out loops and calls that read only constants.
 };
 
 /// Writes the program anew: inlines calls, folds constants, flattens blocks and unrolls short loops.

@@ -2,6 +2,7 @@
 
 #include "passes/copies.hpp"
 #include "passes/list_fusion.hpp"
+#include "passes/motion.hpp"
 #include "passes/slicer.hpp"
 
 namespace oddsworth::passes {
@@ -41,14 +42,29 @@ Program simplify(const Program& program, RewriteOptions options, RollOrder order
   return made;
 }
 
-Program forPlaying(const Program& program, const ir::KnobValues& knobs, Events events) {
-  const RewriteOptions options{&knobs, events, true};
+Program simplifyForMachine(const Program& program, const RewriteOptions& options) {
   Program made = simplify(program, options, RollOrder::Fixed);
   if (expandPoolSums(made)) made = simplify(made, options, RollOrder::Fixed);
   for (int round = 0; round < mostRounds; ++round) {
     const bool looksUpLess = simplifyLookUps(made);
     if (!fuseLists(made) && !looksUpLess) break;
     made = simplify(made, options, RollOrder::Fixed);
+  }
+  return made;
+}
+
+Program forPlaying(const Program& program, const ir::KnobValues& knobs, Events events,
+                   const RollPlaces* places, Preparer* preparer) {
+  Program made = simplifyForMachine(program, {&knobs, events, true, false, places, preparer});
+  for (Function& function : made.functions) {
+    hoistFromLoops(function, proveLookUps(function));
+    storeOnlyChanges(function);
+  }
+  made = prune(rewrite(made, {.events = events, .places = places, .runsConstants = false}), DeadRolls::Kept);
+  const EffectTable effects(made);
+  for (Function& function : made.functions) {
+    skipHopelessSearches(function, effects);
+    sinkToUses(function, effects);
   }
   return made;
 }

@@ -8,4 +8,7 @@ namespace oddsworth::passes {
 /// Rewrites, forwards copies, prunes and fuses pool sums, over and over until the program settles.
 Program simplify(const Program& program, RewriteOptions options, RollOrder order);
 
+/// Simplifies until the machine can run it, and its chains of list functions are fused.
+Program simplifyForMachine(const Program& program, const RewriteOptions& options);
+
 }  // namespace oddsworth::passes

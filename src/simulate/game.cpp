@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "passes/effects.hpp"
-#include "passes/passes.hpp"
+#include "passes/edit.hpp"
+#include "simulate/preparer.hpp"
 
 namespace oddsworth::simulate {
 namespace {
@@ -14,23 +14,6 @@ constexpr double stepsToCompileOne = 100;
 // Packing is dropped when it gives up on more than one play in this many.
 constexpr std::uint64_t bearableFailureShare = 4;
 
-// The places are numbered in the rules as written, so that neither the knobs nor an edited number move them.
-machine::RollPlaces placesOf(const ir::Program& program) {
-  const passes::EffectTable effects(program);
-  const Sources& sources = program.rules->sources;
-  std::vector<Span> spans;
-  for (const ir::Function& function : program.functions) {
-    passes::visitNodes(function.body, [&](const ir::Node& node) {
-      // A roll inside a bundled module takes the place of the user's call.
-      const bool rolls =
-          (ir::traitsOf(node.op) & ir::Random) != 0 ||
-          (node.op == ir::Op::Call && effects.ofFunction(static_cast<std::size_t>(node.imm)).random);
-      if (rolls && sources.isUsers(node.span)) spans.push_back(node.span);
-    });
-  }
-  return machine::RollPlaces(std::move(spans));
-}
-
 }  // namespace
 
 Game::Game(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
@@ -39,8 +22,8 @@ Game::Game(const ir::Program& program, const ir::KnobValues& knobs, const Option
       knobs_(knobs),
       options_(options),
       budget_(budget),
-      places_(streams == Streams::ByRoll ? placesOf(program) : machine::RollPlaces()),
-      code_(passes::forPlaying(program, knobs, passes::Events::Dropped), {places_, true}),
+      places_(streams == Streams::ByRoll ? passes::RollPlaces(program) : passes::RollPlaces()),
+      code_(played(streams), {places_.count(), true}),
       fastest_(&code_) {
   for (const ir::Function& function : code_.program().functions) {
     passes::visitNodes(function.body, [&](const ir::Node& node) {
@@ -51,15 +34,30 @@ Game::Game(const ir::Program& program, const ir::KnobValues& knobs, const Option
 
 Game::~Game() = default;
 
+ir::Program Game::prepared(const ir::Program& rules, passes::Events events) const {
+  MachinePreparer preparer(options_, budget_);
+  return passes::forPlaying(rules, knobs_, events, &places_, &preparer);
+}
+
+ir::Program Game::played(Streams streams) {
+  ir::Program program = prepared(source_, passes::Events::Dropped);
+  // Paired plays roll die by die, so that one die more or less leaves the others as they were.
+  if (streams == Streams::ByPlay) tables_.install(source_, program);
+  return program;
+}
+
+ir::Program Game::withEvents() const { return prepared(source_, passes::Events::Kept); }
+
 const machine::Code& Game::general() const {
   if (!code_.bytecode().hasPackedPools) return code_;
   const std::lock_guard lock(compiling_);
-  if (!general_) general_ = std::make_unique<machine::Code>(code_.program(), machine::CodeOptions{places_});
+  if (!general_)
+    general_ = std::make_unique<machine::Code>(code_.program(), machine::CodeOptions{places_.count()});
   return *general_;
 }
 
 machine::Code Game::tracedCode() const {
-  return machine::Code(passes::forPlaying(source_, knobs_, passes::Events::Kept), {places_});
+  return machine::Code(prepared(tables_.withDiceShown(source_), passes::Events::Kept), {places_.count()});
 }
 
 std::size_t Game::memoryShare() const {

@@ -6,6 +6,9 @@
 
 #include "base/budget.hpp"
 #include "native/native.hpp"
+#include "passes/passes.hpp"
+#include "passes/roll_places.hpp"
+#include "simulate/roll_tables.hpp"
 
 namespace oddsworth::simulate {
 
@@ -31,6 +34,8 @@ class Game {
   const machine::Code& general() const;
   /// The same rules with their events kept. They draw the same numbers.
   machine::Code tracedCode() const;
+  /// Likewise for the walker, but rolling every die by itself, so they do not.
+  ir::Program withEvents() const;
   /// Whether the rules draw from `normal` or `uniform`.
   bool isContinuous() const { return isContinuous_; }
   /// The bytes that each thread may use for a play's lists, and again for what it records.
@@ -44,11 +49,15 @@ class Game {
   void prepare(std::uint64_t played, double stepsLeft);
 
  private:
+  ir::Program prepared(const ir::Program& rules, passes::Events events) const;
+  ir::Program played(Streams streams);
+
   const ir::Program& source_;
   const ir::KnobValues& knobs_;
   const Options& options_;
   const Budget& budget_;
-  machine::RollPlaces places_;
+  passes::RollPlaces places_;
+  RollTables tables_;
   machine::Code code_;
   bool isContinuous_ = false;
 

@@ -140,8 +140,7 @@ std::optional<std::vector<std::string>> searchFairly(const Game& game, const Dia
 }
 
 std::vector<std::string> searchLoaded(const Game& game, const Diagnostic& fault) {
-  const machine::Code code = game.tracedCode();
-  const ir::Program& program = code.program();
+  const ir::Program program = game.withEvents();
   for (std::uint64_t play = 1, steps = 0; steps < loadedSteps; ++play) {
     game.budget().check();
     Heap heap;

@@ -125,6 +125,51 @@ TEST(Fusion, SkipsNoFaultAndNoRoll) {
   EXPECT_EQ(expectAgreement("output (d1..9).map(v => d6).map(v => 10 * v + d8)").finished, 30);
 }
 
+// How many look-ups in the rules still check their index.
+std::size_t checkedLookUps(const std::string& text) {
+  const std::string code = ir::print(prepared(compileRules(text)));
+  std::size_t count = 0;
+  for (auto at = code.find("= Get"); at != std::string::npos; at = code.find("= Get", at + 1)) ++count;
+  return count;
+}
+
+TEST(Indices, AreProvedOnlyWhenEveryChangeKeepsThemInRange) {
+  const auto rules = [](const std::string& change) {
+    return "var spots = [5, 6]\nvar at = [1, 2]\nwhile d6 > 1 { " + change +
+           " }\nfor k in at { output spots[k] as \"spot\" }";
+  };
+  for (const char* safe : {"spots.add(d6); at.add(spots.size())", "spots[1] = d6; at[d2] = d2",
+                           "at = spots.indices().filter(k => d2 == 1); spots.add(1)"}) {
+    EXPECT_EQ(checkedLookUps(rules(safe)), 0U) << safe;
+    EXPECT_EQ(expectAgreement(rules(safe)).native, 30) << safe;
+  }
+  for (const char* unsafe : {"at[1] = d3", "at[1] = d2 - 1", "at.add(0); spots.add(1)", "spots = [d6]",
+                             "at.add(at.size())", "spots.add(1); at[1] = spots.size(); spots.remove_at(1)",
+                             "var more = spots; more.add(1); at[1] = more.size()",
+                             "spots.add(1); at[1] = spots.size(); if d2 == 1 { spots = [1, 2] }",
+                             "at[1] = spots.filter(s => d2 == 1).size()"}) {
+    EXPECT_NE(checkedLookUps(rules(unsafe)), 0U) << unsafe;
+    EXPECT_GT(expectAgreement(rules(unsafe)).failed, 0) << unsafe;
+  }
+}
+
+TEST(Motion, LeavesALookUpBehindTheTestThatMakesItSafe) {
+  const std::string text = R"(
+    var hp = [3, 8]
+    hp[d2] = d10
+    let target = if d2 == 1 { 0 } else { d2 }
+    for i in 1..d4 { if target != 0 { output hp[target] as "hp" } })";
+  EXPECT_EQ(checkedLookUps(text), 0U);
+  EXPECT_EQ(expectAgreement(text).native, 30);
+}
+
+TEST(Motion, SkipsNoFaultInWorkThatIsNotNeeded) {
+  const std::string rows = "var xs = [1, 2]\nxs[1] = d6\nlet k = d3\nlet reach = d2 - 2\n";
+  for (const char* text :
+       {"let far = xs[k]\nif d20 == 21 { output far }", "output xs.any(v => abs(v - xs[k]) < reach)"})
+    EXPECT_GT(expectAgreement(rows + text).failed, 0) << text;
+}
+
 TEST(Packing, GivesUpOnAPoolThatOutgrowsItsWord) {
   const Agreement tooMany = expectAgreement(R"(
     var bag = 3d6

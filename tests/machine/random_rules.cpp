@@ -21,13 +21,16 @@ var grid = [[1], [2, d6]]
 var units = [Unit(hp: 3, at: 0.0, marks: [1]), Unit(hp: d8, at: 2.5, marks: [])]
 var p = pool{1: 2, 4: 1}
 var q = 2d6
+var spots = [0.5, 2.0, 3.0]
+var links = [1, 3, 0]
+fn mend(inout u, n) { if u.hp > n { return }; u.hp += 1; u.marks.add(n) }
 fn depth(n, seen: [Int]) -> Int { if n <= 0 { seen.size() } else { depth(n - 1, seen + [d4]) + seen.size() } }
 fn hurt(inout u, n) { u.hp -= n; if n > 2 { u.marks.add(n) } }
 fn first_over(list, n) { for v in list { if v > n { return v } }; 0 }
 fn at(list, n) { if list.size() == 0 { 0 } else { list[1 + n % list.size()] } }
 )";
 
-constexpr std::string_view ending = R"(output (a, b, c, x, xs, ys, grid, units) as "all"
+constexpr std::string_view ending = R"(output (a, b, c, x, xs, ys, grid, units, spots, links) as "all"
 for (face, n, m) in groups(p, q) { output (face, n, m) as "groups" }
 )";
 
@@ -51,12 +54,16 @@ const std::map<char, Forms> grammar{
     "$L.min_by(v => (v % 2, v - $n), default: 9)", "$L.index_max_by(v => v % 3)", "$L.last(default: 1)",
     "first_over($L, $I)", "depth($I % 4, $L)", "$P.size()", "$P.sum()", "$P.count($I)", "$P.count(>= 4)",
     "$P.largest_set()", "$P.longest_run()", "$P.max(default: 0)", "$P.min(default: 0)", "kinds[1 + $I % 3][2]",
-    "(match $I { ..0 => 1, 1 | 2 => $I, _ => 4 })", "(($B) + 1)", "xs[1 + d12 // 12 * 9]"}}},
+    "(match $I { ..0 => 1, 1 | 2 => $I, _ => 4 })", "(($B) + 1)", "xs[1 + d12 // 12 * 9]",
+    "(if links[3] == 0 { 0 } else { floor(spots[links[3]]) })"}}},
   {'R', {3, {"x", "1.5", "units[$u].at", "($I / 4)", "($R + $R)", "($R - $I)", "($R * 0.3)", "($R / 7)",
-    "hypot($R, $R)", "min($R, $R)", "max($R, 0)", "abs($R)", "uniform(0, 2)", "normal($R, 0)", "sqrt(abs($R))"}}},
+    "hypot($R, $R)", "min($R, $R)", "max($R, 0)", "abs($R)", "uniform(0, 2)", "normal($R, 0)", "sqrt(abs($R))",
+    "spots[links[$u]]"}}},
   {'B', {3, {"a > b", "chance(40%)", "c != 2", "$I < $I", "$I >= $I", "$I == $I", "$R < $R", "$R <= $I",
     "$R == $R", "($B and $B)", "($B or $B)", "(not ($B))", "$L.any(v => v > $n)", "$L.all(v => v != $n)",
-    "$I in $L", "$L == $L", "($I, $R) < ($I, $R)", "$P.any(6)", "units.any(u => u.hp < $n)"}}},
+    "$I in $L", "$L == $L", "($I, $R) < ($I, $R)", "$P.any(6)", "units.any(u => u.hp < $n)",
+    "links.any(j => j != 0 and hypot(spots[j], spots[links[1]]) < $n)", "$L.any(v => v > 1 and a > b)",
+    "$L.any(v => links[3] != 0 and spots[links[3]] < v)", "$L.any(v => abs(v - 3) < $n)"}}},
   {'L', {4, {"xs", "ys", "grid[$u]", "units[$u].marks", "[$I, $I]", "(1..($I % 5))", "($L + $L)", "$L.reversed()",
     "$L.sorted()", "$L.distinct()", "$L.map(v => v + $n)", "$L.map(v => v + d4)", "$L.filter(v => v > $n)",
     "$L.indices()", "[v - $n for v in $L if v != $n]", "[v + d4 for v in $L]", "$L.sorted_by(v => v % 3)",
@@ -80,7 +87,9 @@ const std::map<char, Forms> grammar{
     "while d4 > 2 { $S; $S }", "loop { $S; if d6 > 2 { break }; $S }", "if $B and d20 == 1 { return }",
     "if true { let old = $L; $S; $S; output old as \"old\" }",
     "if true { let old = units[$u]; $S; output old as \"unit\" }",
-    "if true { let old = $P; $S; $v = old.sum() % 100 }"}}},
+    "if true { let old = $P; $S; $v = old.sum() % 100 }", "mend(units[$u], $n)",
+    "spots.add(x); links[$u] = spots.size()", "links[3] = d4 - 1", "if d8 == 1 { links[$u] = spots.size() + 1 }",
+    "if spots.size() > 3 { x = spots.remove_at(1) }", "if true { let n = $I; $S; if $B { $v = n % 100 } }"}}},
 };
 // clang-format on
 

@@ -103,7 +103,8 @@ class Translator {
   void forgetItem(const Instruction& in, const machine::Origin& origin) {
     if (!out_.item || in.opcode == Opcode::Set || in.opcode == Opcode::SetList) return;
     const std::array fields{in.a, in.b, in.c};
-    bool changes = in.opcode == Opcode::AppendNumber || in.opcode == Opcode::Call;
+    bool changes =
+        in.opcode == Opcode::AppendNumber || in.opcode == Opcode::Reverse || in.opcode == Opcode::Call;
     for (std::size_t i = 0; i < std::min<std::size_t>(origin.results, fields.size()); ++i) {
       changes |= fields[i] == out_.item->list || fields[i] == out_.item->index;
     }
@@ -121,6 +122,7 @@ class Translator {
       out_.lea(rax, ptr(rsp, -mostStack));
       out_.mov(inContext(offsetof(Context, stackLimit)), rax);
     }
+    out_.mov(spareList(), 0);
     out_.takeState(true);
     const auto halting = [this](Label label, Halt halt) {
       out_.aside([this, label, halt] {
@@ -173,6 +175,13 @@ class Translator {
 
   void jumpIf(const Instruction& in, CondCode condition) {
     out_.compare(in.a, in.b);
+    out_.j(condition, labelOf(in.target()));
+  }
+
+  void jumpIfSlot(const Instruction& in, CondCode condition) {
+    const Mem slot = findSlot(out_, in, in.a, in.b, static_cast<std::int32_t>(in.c));
+    const asmjit::Operand other = out_.source(in.d);
+    out_.emit(Inst::kIdCmp, slot, other.isMem() ? asmjit::Operand(out_.fetch(in.d, rax)) : other);
     out_.j(condition, labelOf(in.target()));
   }
 
@@ -237,6 +246,7 @@ class Translator {
       case Opcode::Return:
         if (function == 0) {
           out_.checkReals();
+          freeSpareList(out_);
           leave(Halt::Finished);
           break;
         }
@@ -248,11 +258,12 @@ class Translator {
       case Opcode::JumpIfNotEqual: jumpIf(in, CondCode::kNE); break;
       case Opcode::JumpIfLess: jumpIf(in, CondCode::kL); break;
       case Opcode::JumpIfLessEqual: jumpIf(in, CondCode::kLE); break;
-      case Opcode::JumpIfSlot:
-      case Opcode::JumpUnlessSlot:
-        out_.cmp(findSlot(out_, in, in.a, in.b, static_cast<std::int32_t>(in.c)), 0);
-        out_.j(in.opcode == Opcode::JumpIfSlot ? CondCode::kNE : CondCode::kE, labelOf(in.target()));
-        break;
+      case Opcode::JumpIfSlotEqual: jumpIfSlot(in, CondCode::kE); break;
+      case Opcode::JumpIfSlotNotEqual: jumpIfSlot(in, CondCode::kNE); break;
+      case Opcode::JumpIfSlotLess: jumpIfSlot(in, CondCode::kL); break;
+      case Opcode::JumpIfSlotLessEqual: jumpIfSlot(in, CondCode::kLE); break;
+      case Opcode::JumpIfSlotGreater: jumpIfSlot(in, CondCode::kG); break;
+      case Opcode::JumpIfSlotGreaterEqual: jumpIfSlot(in, CondCode::kGE); break;
       case Opcode::JumpIfRealLess: {
         const Label done = out_.newLabel();
         compareReals(out_, in.a, in.b, done);

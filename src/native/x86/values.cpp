@@ -216,11 +216,24 @@ void set(Writer& out, const Instruction& in) {
   if (in.a == in.c) out.item.reset();
 }
 
+void checkHoldsInts(Writer& out, const Gp& list, Label otherwise) {
+  out.mov(rcx, asmjit::imm(Layout::ints()));
+  out.cmp(qword_ptr(list, offsetof(List, layout)), rcx);
+  out.jne(otherwise);
+}
+
 void drop(Writer& out, const Instruction& in) {
   const Label done = out.newLabel();
   const Gp list = out.fetch(in.a, rax);
+  const Label slowly = out.delegating(in, done);
   out.cmp(referencesOf(list), 1);
-  out.je(out.delegating(in, done));
+  out.je(out.aside([&out, list, slowly, done] {
+    out.cmp(spareList(), 0);
+    out.jne(slowly);
+    checkHoldsInts(out, list, slowly);
+    out.mov(spareList(), list);
+    out.jmp(done);
+  }));
   out.short_().jb(done);
   out.dec(referencesOf(list));
   out.bind(done);
@@ -231,12 +244,38 @@ void appendNumber(Writer& out, const Instruction& in) {
   const Label slowly = out.delegating(in, done);
   const Gp list = out.fetch(in.b, rax);
   out.cmp(referencesOf(list), 1);
-  out.jne(slowly);
+  out.jne(out.aside([&out, &in, list, slowly, done] {
+    // The flags still say whether it is frozen, as an empty list usually is.
+    out.ja(slowly);
+    out.cmp(lengthOf(list), 0);
+    out.jne(slowly);
+    checkHoldsInts(out, list, slowly);
+    out.mov(rcx, spareList());
+    out.test(rcx, rcx);
+    out.jz(slowly);
+    out.mov(spareList(), 0);
+    out.mov(lengthOf(rcx), 1);
+    out.mov(qword_ptr(rcx, sizeof(List)), out.fetch(in.c, rdx));
+    out.store(in.a, rcx);
+    out.jmp(done);
+  }));
   out.mov(ecx, lengthOf(list));
   out.cmp(ecx, leastRoom);
   out.jae(slowly);
   out.mov(qword_ptr(list, rcx, 3, sizeof(List)), out.fetch(in.c, rdx));
   out.inc(lengthOf(list));
+  out.store(in.a, list);
+  out.bind(done);
+}
+
+// A list of one slot or none is its own reverse.
+void reverse(Writer& out, const Instruction& in) {
+  const Label done = out.newLabel();
+  const Gp list = out.fetch(in.b, rax);
+  out.mov(ecx, lengthOf(list));
+  out.imul(ecx, field(list, offsetof(List, stride)));
+  out.cmp(ecx, 1);
+  out.ja(out.delegating(in, done));
   out.store(in.a, list);
   out.bind(done);
 }
@@ -277,6 +316,15 @@ void recall(Writer& out, const Instruction& in) {
 }
 
 }  // namespace
+
+void freeSpareList(Writer& out) {
+  const Label done = out.newLabel();
+  out.mov(rax, spareList());
+  out.test(rax, rax);
+  out.jz(done);
+  out.callMachine(reinterpret_cast<const void*>(&release), true, false);
+  out.bind(done);
+}
 
 Mem findSlot(Writer& out, const Instruction& in, Reg list, Reg index, std::int32_t slot) {
   if (!isFound(out, list, index)) {
@@ -414,6 +462,7 @@ bool writeListAccess(Writer& out, const Instruction& in) {
     case Opcode::Set: set(out, in); return true;
     case Opcode::Retain: retain(out, out.fetch(in.a, rax)); return true;
     case Opcode::Release: drop(out, in); return true;
+    case Opcode::Reverse: reverse(out, in); return true;
     case Opcode::AppendNumber: appendNumber(out, in); return true;
     default: return false;
   }

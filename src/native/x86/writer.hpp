@@ -37,6 +37,7 @@ inline x86::Mem inContext(std::size_t offset) {
   return x86::qword_ptr(contextBase, static_cast<int>(offset));
 }
 inline x86::Mem stepsLeft() { return inContext(offsetof(Context, steps)); }
+inline x86::Mem spareList() { return inContext(offsetof(Context, spareList)); }
 
 class Writer : public x86::Assembler {
  public:
@@ -136,6 +137,7 @@ bool writePacked(Writer& out, const Instruction& instruction);
 /// Sets the flags so that "above" means that `a` is clearly less than `b`. If it is not less at all, this may
 /// go straight to `notLess`.
 void compareReals(Writer& out, Reg a, Reg b, std::optional<Label> notLess = {});
+void freeSpareList(Writer& out);
 /// Checks the index, and returns one slot of that item.
 x86::Mem findSlot(Writer& out, const Instruction& instruction, Reg list, Reg index, std::int32_t slot);
 

@@ -1,0 +1,24 @@
+#pragma once
+
+// Moves work to where it is done least often. No roll, record or check moves. A number that would be too
+// large is no error once the play does not need it.
+
+#include "passes/effects.hpp"
+#include "passes/indices.hpp"
+
+namespace oddsworth::passes {
+
+/// Takes what is the same in every turn, and cannot fail, out of small loops.
+void hoistFromLoops(Function& function, const SafeLookUps& safe);
+
+/// Where an `inout` call may leave early with nothing changed, writes the fields back only on its other ways
+/// out.
+void storeOnlyChanges(Function& function);
+
+/// Skips a search when a test that is the same in every turn shows that it will find nothing.
+void skipHopelessSearches(Function& function, const EffectTable& effects);
+
+/// Puts off work that has no effect until the branch that reads its results.
+void sinkToUses(Function& function, const EffectTable& effects);
+
+}  // namespace oddsworth::passes
