@@ -108,7 +108,7 @@ def on_two_threads(bench: Bench) -> Table:
         gain = one.wall / two.wall
         verdict = table.judge(f"{gain:.2f}", gain >= TWO_THREAD_TARGET)
         times = duration(one.wall), duration(two.wall)
-        ratios = f"{one.wall / apart.wall:.2f}", f"{two.cpu / one.cpu:.2f}"
+        ratios = [f"{one.wall / apart.wall:.2f}", f"{two.cpu / one.cpu:.2f}"]
         table.add(model.name, *times, verdict, f"{TWO_THREAD_TARGET}", *ratios)
     return table
 
