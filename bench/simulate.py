@@ -81,13 +81,13 @@ def looked_up(bench: Bench) -> Table:
     )
     for count, rest in TERMS:
         commands: list[Command] = []
-        for engine in ([], ["--no-jit"]):
+        for engine in ("", "--no-jit"):
             # A number of dice that is itself rolled gets no table.
             for dice in (count, f"{count - 1} + d1"):
                 loop = f"for i in 1..{TERMS_IN_A_PLAY} {{ total += (n){rest} }}"
                 rules = f"let n = {dice}; var total = 0; {loop}; output total"
-                options = f"--method simulate --format json --plays {TERM_PLAYS} --threads 1"
-                commands.append([bench.oddsworth, rules, *options.split(), *engine])
+                options = f"--method simulate --format json --plays {TERM_PLAYS} --threads 1 {engine}"
+                commands.append([bench.oddsworth, rules, *options.split()])
         runs = bench.race(*commands)
         table.add(f"{count}{rest}", *(duration(each.cpu / TERM_PLAYS / TERMS_IN_A_PLAY) for each in runs))
     return table
