@@ -62,6 +62,8 @@ class Bench:
     repeats: int
     peer: Path | None
     """Another tool to measure in the same run, for the suites that know one."""
+    seconds: float
+    """How long the work should take, for the suites that size their own."""
 
     @property
     def oddsworth(self) -> Path:

@@ -1,0 +1,135 @@
+// `oddsworth._native`, whose types are in `_native.pyi`. It speaks in the command line's words and JSON, and
+// leaves all that should feel like Python to the package around it.
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <tuple>
+
+#include "cli/inputs.hpp"
+#include "question/arguments.hpp"
+#include "work.hpp"
+
+namespace oddsworth::python {
+
+/// Tells apart builds of one version from different sources. CMake writes it.
+const char* sourcesDigest();
+
+namespace {
+
+namespace py = pybind11;
+
+using Words = std::vector<std::string>;
+using Unlocked = py::call_guard<py::gil_scoped_release>;
+/// The name that `load` has, the path or name of what replaces it, and its text if it is no file.
+using Table = std::tuple<std::string, std::string, std::optional<std::string>>;
+
+question::Request requestWith(Words flags) {
+  flags.insert(flags.begin(), {"run", "d6"});
+  return question::parse({flags.begin(), flags.end()});
+}
+
+Model compile(const std::string& source, const std::vector<Table>& tables, const Words& flags) {
+  const py::gil_scoped_release unlocked;
+  std::vector<question::DataSwap> swaps;
+  for (const auto& [named, path, text] : tables) swaps.push_back({named, path, text});
+  return cli::Inputs().compile(source, swaps, requestWith(flags).dialect);
+}
+
+py::object toPython(const Value& value) {
+  if (value.kind() == Value::Kind::Bool) return py::bool_(value.integer() != 0);
+  if (value.kind() == Value::Kind::Int) return py::int_(value.integer());
+  if (value.kind() == Value::Kind::Real) return py::float_(value.number());
+  return py::str(value.toString());
+}
+
+py::list knobsOf(const Model& model) {
+  py::list knobs;
+  for (const Knob& knob : model.knobs()) {
+    py::list range;
+    for (const Value& value : knob.range) range.append(toPython(value));
+    knobs.append(py::make_tuple(knob.name, toPython(knob.value), range));
+  }
+  return knobs;
+}
+
+py::bytes rendered(const question::Answer& answer, const Words& flags) {
+  std::string page;
+  {
+    const py::gil_scoped_release unlocked;
+    const question::Request request = requestWith(flags);
+    Style style{request.format.value_or(Format::Text), request.view};
+    style.allRows = request.allRows;
+    style.width = request.width.value_or(style.width);
+    page = answer.render(style);
+  }
+  return page;
+}
+
+void raiseInPython(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const Error& error) {
+    const py::object made =
+        py::module_::import("oddsworth._errors")
+            .attr("from_native")(error.kind() == Error::Kind::Limit, py::bytes(render(error, {Format::Json})),
+                                 py::bytes(render(error)));
+    py::set_error(py::type::of(made), made);
+  }
+}
+
+py::object awaitOrder(Work& work, double seconds) {
+  std::optional<cluster::Exchange::Order> order;
+  {
+    const py::gil_scoped_release unlocked;
+    order = work.exchange.awaitOrder(seconds);
+  }
+  if (!order) return py::none();
+  py::list tasks;
+  for (const std::string& task : order->tasks) tasks.append(py::bytes(task));
+  return py::make_tuple(order->number, py::bytes(order->brief), tasks);
+}
+
+void define(py::module_& module) {
+  py::register_local_exception_translator(raiseInPython);
+  module.attr("version") = version();
+  module.attr("build") = std::string(version()) + "+" + sourcesDigest();
+
+  py::class_<Model>(module, "Model")
+      .def(py::init(&compile))
+      .def_static("unpack", &cluster::unpackModel, Unlocked())
+      .def("packed", [](const Model& model) { return py::bytes(cluster::packed(model)); })
+      .def("knobs", &knobsOf);
+
+  py::class_<cluster::Brief>(module, "Brief").def_static("unpack", &cluster::unpackBrief, Unlocked());
+
+  py::class_<question::Answer>(module, "Answer")
+      .def("render", &rendered)
+      .def("notes",
+           [](const question::Answer& answer) { return py::bytes(renderNotes(answer.report().notes)); });
+
+  py::class_<Work>(module, "Work")
+      .def(py::init<unsigned, double>())
+      .def("ask", &Work::ask)
+      .def("obey", &Work::obey)
+      .def("serve", &Work::serve)
+      .def("stop", &Work::stop, Unlocked())
+      .def("finish", &Work::finish, Unlocked())
+      .def("await_order", &awaitOrder)
+      .def("is_over", [](const Work& work) { return work.exchange.isClosed(); })
+      .def("wants", [](const Work& work, std::uint64_t order) { return work.exchange.wants(order); })
+      .def("give", [](Work& work, std::uint64_t order, std::size_t task,
+                      const std::string& reply) { work.exchange.give(order, task, reply); })
+      .def("fail",
+           [](Work& work, const std::string& message, const std::string& hint) {
+             work.exchange.fail({message, hint});
+           })
+      .def("take_answer", [](Work& work) { return std::move(work.answer); })
+      .def("text", [](const Work& work) { return py::bytes(work.text); })
+      .def("status", [](const Work& work) { return work.status; });
+}
+
+}  // namespace
+}  // namespace oddsworth::python
+
+PYBIND11_MODULE(_native, module) { oddsworth::python::define(module); }

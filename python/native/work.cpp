@@ -1,0 +1,53 @@
+#include "work.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/stopping.hpp"
+#include "question/arguments.hpp"
+
+namespace oddsworth::python {
+
+void Work::ask(const Model& model, const Model& second, const std::vector<std::string>& words,
+               bool wantsTable) {
+  question::Request request = question::parse({words.begin(), words.end()});
+  if (exchange.threads != 0) request.delegate = delegate();
+  start([=, this] {
+    question::Hooks hooks{&cancel_};
+    hooks.wantsMaps = true;
+    if (wantsTable) hooks.writeStrategy = [this](std::string_view piece) { text += piece; };
+    answer = question::answer(request, model, second, hooks);
+  });
+}
+
+void Work::obey(const std::vector<std::string>& words) {
+  cli::handleSignals();
+  start([words, this] { status = static_cast<int>(cli::obey({words.begin(), words.end()}, delegate())); });
+}
+
+void Work::serve(const cluster::Brief& brief, const std::string& task) {
+  start([brief, task, this] { text = exchange.serve(brief, task, cancel_); });
+}
+
+void Work::stop() {
+  cancel_ = true;
+  if (thread_.joinable()) thread_.join();
+}
+
+void Work::finish() {
+  if (thread_.joinable()) thread_.join();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void Work::start(std::function<void()> job) {
+  thread_ = std::thread([job = std::move(job), this] {
+    try {
+      job();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    exchange.close();
+  });
+}
+
+question::Delegate Work::delegate() { return std::bind_front(&cluster::Exchange::answer, &exchange); }
+
+}  // namespace oddsworth::python

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <thread>
+
+#include "cluster/exchange.hpp"
+#include "question/answer.hpp"
+
+namespace oddsworth::python {
+
+/// One job, on a thread that never touches Python. The caller's thread is left free to notice Ctrl-C and to
+/// carry tasks to a cluster.
+class Work {
+ public:
+  /// `threads` are the cluster's, or 0 if there is none.
+  Work(unsigned threads, double grain) : exchange(threads, grain) {}
+  Work(const Work&) = delete;
+  Work& operator=(const Work&) = delete;
+  ~Work() { stop(); }
+
+  // Each starts the job.
+  void ask(const Model& model, const Model& second, const std::vector<std::string>& words, bool wantsTable);
+  void obey(const std::vector<std::string>& words);
+  void serve(const cluster::Brief& brief, const std::string& task);
+
+  /// Cancels the job and waits for it.
+  void stop();
+  /// Waits for the job, and throws what it threw.
+  void finish();
+
+  cluster::Exchange exchange;
+  question::Answer answer;  ///< Of `ask`.
+  std::string text;         ///< The strategy's table after `ask`, and the reply after `serve`.
+  int status = 0;           ///< Of `obey`.
+
+ private:
+  void start(std::function<void()> job);
+  question::Delegate delegate();
+
+  std::atomic<bool> cancel_ = false;
+  std::exception_ptr failure_;
+  std::thread thread_;
+};
+
+}  // namespace oddsworth::python

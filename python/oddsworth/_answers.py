@@ -1,0 +1,247 @@
+"""What each question returns."""
+
+import base64
+import contextlib
+import html
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from oddsworth import _frames, _native
+from oddsworth._errors import Diagnostic, Error, in_python, refusal
+from oddsworth._frames import Frame
+from oddsworth._reading import named
+from oddsworth._records import (
+    Advice,
+    Difference,
+    Event,
+    Finding,
+    Goal,
+    Output,
+    Points,
+    Reading,
+    Result,
+    Rule,
+    Value,
+    Verdict,
+    Weight,
+)
+from oddsworth._words import Words
+
+Format = Literal["text", "json", "csv", "markdown", "svg", "html"]
+View = Literal["exactly", "at-least", "at-most", "summary"]
+
+_EXTENSIONS: dict[str, Format] = {
+    ".txt": "text",
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".svg": "svg",
+    ".html": "html",
+}
+
+
+class Pages:
+    """Renders an answer. The engine's copy cannot be pickled, so each format's plain page goes instead."""
+
+    def __init__(self, native: _native.Answer) -> None:
+        self.native: _native.Answer | None = native
+        self.notes = in_python(native.notes().decode(errors="replace"))
+        self.kept: dict[str, str] = {}
+
+    def render(self, format: str, style: Words) -> str:
+        if self.native is not None:
+            style.add("format", format)
+            return self.native.render(style.encoded()).decode(errors="replace")
+        if style.flags or format not in self.kept:
+            raise refusal("an answer that was pickled has only its plain pages", "ask the question again")
+        return self.kept[format]
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {}
+        for format in _EXTENSIONS.values():
+            with contextlib.suppress(Error):
+                kept[format] = self.render(format, Words())
+        return {"native": None, "notes": self.notes, "kept": kept}
+
+    def __deepcopy__(self, memo: object) -> "Pages":
+        return self
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Answer:
+    """What all answers share. One prints as the program would print it, and is a chart in a notebook."""
+
+    notes: tuple[Diagnostic, ...]
+    _pages: Pages = field(compare=False, metadata=named())
+
+    def render(
+        self,
+        format: Format = "text",
+        *,
+        view: View | None = None,
+        all_rows: bool = False,
+        width: int | None = None,
+    ) -> str:
+        """As the program's `--format` writes it. Only JSON and HTML include the notes."""
+        style = Words()
+        for option, value in (("view", view), ("all_rows", all_rows), ("width", width)):
+            style.add(option, value)
+        return self._pages.render(format, style)
+
+    def save(self, path: str | os.PathLike[str], *, view: View | None = None, all_rows: bool = False) -> None:
+        """Writes a file in the format of its extension."""
+        format = _EXTENSIONS.get(Path(path).suffix.lower())
+        if format is None:
+            raise refusal(f"`{path}` does not name a format", f"end it with one of {', '.join(_EXTENSIONS)}")
+        Path(path).write_bytes(self.render(format, view=view, all_rows=all_rows).encode())
+
+    def __repr__(self) -> str:
+        return (self.render() + self._pages.notes).rstrip()
+
+    def _repr_html_(self) -> str:
+        # As an image, the chart's styles cannot leak into the notebook.
+        picture = base64.b64encode(self.render("svg").encode()).decode()
+        chart = f'<img src="data:image/svg+xml;base64,{picture}" alt="{html.escape(self.render())}">'
+        return chart + (f"<pre>{html.escape(self._pages.notes)}</pre>" if self._pages.notes else "")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Report(Answer):
+    """The odds at one setting. `report["damage"]` is the output with that label."""
+
+    result: Result
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        return self.result.outputs
+
+    @property
+    def measures(self) -> tuple[Reading, ...]:
+        return self.result.measures
+
+    @property
+    def goal(self) -> Goal | None:
+        return self.result.goal
+
+    def __getitem__(self, label: str) -> Output:
+        return self.result[label]
+
+    def __contains__(self, label: str) -> bool:
+        return label in self.result
+
+    def to_frame(self) -> Frame:
+        """A row for each outcome."""
+        return _frames.of_outcomes(self.result)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Sweep(Answer):
+    """A sequence of results, one for each setting, with the last knob changing fastest."""
+
+    swept: tuple[str, ...]
+    results: tuple[Result, ...]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __getitem__(self, index: int) -> Result:
+        return self.results[index]
+
+    def to_frame(self, view: View | None = None) -> Frame:
+        """A row for each setting, with the columns of the CSV."""
+        return _frames.of_settings(self.swept, self.results, self.render("csv", view=view))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Solution(Report):
+    """The odds under best play, and how to play it."""
+
+    strategy: tuple[Rule, ...] = ()
+    points: tuple[Points, ...] = ()
+    """The scorecard, for a rule that is to take the option with the most points."""
+    mistakes: tuple[Rule, ...] = ()
+    advice: tuple[Advice, ...] = field(default=(), metadata=named("at"))
+    """For the positions that `at=` asked about. If `more_advice`, others fit too."""
+    more_advice: bool = field(default=False, metadata=named("at_more"))
+    table: str | None = None
+    """With `table=True`, the best option in every position, as CSV."""
+
+    def to_frame(self) -> Frame:
+        """A row for each rule of the strategy."""
+        return _frames.of_records(Rule, self.strategy)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Tuning(Report):
+    """The `best` setting that was found, and the odds there."""
+
+    best: Mapping[str, Value]
+    reached: bool
+    targets: tuple[Verdict, ...]
+
+    def to_frame(self) -> Frame:
+        """A row for each target."""
+        return _frames.of_records(Verdict, self.targets)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Weights(Report):
+    """What a step of each knob is worth, and the odds from which the steps were taken."""
+
+    measure: str
+    unit: str | None = None
+    weights: tuple[Weight, ...]
+
+    def to_frame(self) -> Frame:
+        """A row for each knob."""
+        return _frames.of_records(Weight, self.weights)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison(Answer):
+    """The results of two sides, and how they differ."""
+
+    results: tuple[Result, ...]
+    differences: tuple[Difference, ...]
+
+    def to_frame(self) -> Frame:
+        """A row for each difference."""
+        return _frames.of_records(Difference, self.differences)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Review(Report):
+    """What is amiss in a design, and its odds as it is set."""
+
+    expectations: tuple[Verdict, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def holds(self) -> bool:
+        """No `expect` line is missed."""
+        return all(each.verdict != "missed" for each in self.expectations)
+
+    def to_frame(self) -> Frame:
+        """A row for each finding."""
+        return _frames.of_records(Finding, self.findings)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Trace(Answer):
+    """One play. It is not `finished` if it ran past its steps."""
+
+    knobs: Mapping[str, Value]
+    seed: int
+    play: int
+    finished: bool
+    events: tuple[Event, ...]
+
+    def to_frame(self) -> Frame:
+        """A row for each event."""
+        return _frames.of_records(Event, self.events)

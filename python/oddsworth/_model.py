@@ -1,0 +1,261 @@
+"""Rules, and the questions that can be put to them."""
+
+import contextlib
+import functools
+import inspect
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from oddsworth import _native
+from oddsworth._answers import (
+    Answer,
+    Comparison,
+    Pages,
+    Report,
+    Review,
+    Solution,
+    Sweep,
+    Trace,
+    Tuning,
+    Weights,
+)
+from oddsworth._errors import refusal
+from oddsworth._frames import Table, swaps_of
+from oddsworth._reading import read
+from oddsworth._records import Value
+from oddsworth._words import (
+    OPTIONS,
+    Words,
+    by_name,
+    check_known,
+    check_unambiguous,
+    encoded,
+    is_several,
+    target_of,
+)
+from oddsworth._work import see_through
+
+Source = str | os.PathLike[str]
+Names = str | Iterable[str] | Mapping[str, Any]
+Asked = TypeVar("Asked", bound=Answer)
+Arguments = ParamSpec("Arguments")
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A setting that the rules leave open: its value as written, and the values that a sweep tries."""
+
+    value: Value
+    range: tuple[Value, ...]
+
+
+class Model:
+    """Rules that have been checked. A model keeps its files' contents, so it can be pickled or shared.
+
+    `source` is a file, the name of an example, or the rules themselves. `data` replaces the tables that
+    they `load`, each with a frame, a list of dicts or a path: `{"monsters.csv": frame}`, or just the frame if
+    there is only one.
+
+    Every question takes knobs as keywords, or in a dict as `knobs=`, and the program's options: `method`,
+    `fractions`, `measure`, `only`, `explain`, `best`, `look_ahead`, `as_written`, `plays`, `precision`,
+    `seed`, `threads`, `max_steps`, `time_limit` and `memory_limit`.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        data: Mapping[str, Table] | Table | None = None,
+        dialect: Literal["anydice", "roll20", "foundry", "avrae"] | None = None,
+    ) -> None:
+        self._source = os.fspath(source)
+        # The program would read a missing path as rules, and `-` from the keyboard.
+        if self._source == "-" or (isinstance(source, os.PathLike) and not os.path.isfile(source)):
+            raise refusal(f"there is no file called `{self._source}`", "give a file, an example or the rules")
+        flags = Words()
+        flags.add("dialect", dialect)
+        self._native = _native.Model(encoded(self._source), swaps_of(data), flags.encoded())
+
+    @functools.cached_property
+    def knobs(self) -> Mapping[str, Knob]:
+        """By name, in the order declared."""
+        return {name: Knob(value, tuple(values)) for name, value, values in self._native.knobs()}
+
+    def run(self, /, *, cluster: Any = None, **keywords: Any) -> Report:
+        """What are the odds? `cluster` is a Dask client or a scheduler's address, for a long simulation."""
+        return self._ask(Report, "run", self._words(keywords, {"cluster": cluster}), cluster=cluster)
+
+    def sweep(self, /, vary: Names | None = None, *, cluster: Any = None, **keywords: Any) -> Sweep:
+        """How do the odds change with the knobs?
+
+        A knob that is given several values, as in `ac=range(12, 17)`, is varied. `vary` names knobs to try
+        over their own ranges, or is a dict such as `{"ac": "12..16"}`. By default, every knob that has a
+        range is varied. `cluster` is a Dask client or a scheduler's address.
+        """
+        words = self._words(keywords, {"cluster": cluster}, by_name(vary))
+        return self._ask(Sweep, "sweep", words, cluster=cluster)
+
+    def solve(
+        self, /, *, at: str | Iterable[str] | None = None, table: bool = False, **keywords: Any
+    ) -> Solution:
+        """What is the best play, and what does the tactic as written lose?
+
+        `at` asks what to do in some positions, as in `"total == 18"`, and `table` for the pick in all.
+        """
+        words = self._words(keywords, {"at": at, "table": table or None})
+        words.add("at", at)
+        return self._ask(Solution, "solve", words, table=table)
+
+    def tune(
+        self, /, targets: Mapping[str, Any] | None = None, vary: Names | None = None, **keywords: Any
+    ) -> Tuning:
+        """Which setting meets the targets, or with none, the rules' `expect` lines?
+
+        A target is a measure and what it should be: `{"hero wins": 0.6}`, `(0.55, 0.65)`, `(None, 5)` or
+        `"55%..65%"`. Knobs are varied as in `sweep`.
+        """
+        if targets is not None and not isinstance(targets, Mapping):
+            raise TypeError('`targets` takes a dict, such as {"hero wins": 0.6}')
+        words = self._words(keywords, {}, by_name(vary))
+        for measure, wanted in (targets or {}).items():
+            words.add("measure", measure)
+            words.add("target", target_of(measure, wanted))
+        return self._ask(Tuning, "tune", words)
+
+    def weights(
+        self,
+        /,
+        measure: str | None = None,
+        *,
+        steps: Names | None = None,
+        unit: str | None = None,
+        **keywords: Any,
+    ) -> Weights:
+        """What is a step of each knob worth?
+
+        `steps` names the knobs to weigh, or is a dict such as `{"hp": 10}`. They are priced in `unit`.
+        """
+        words = self._words({**keywords, "measure": measure}, {"steps": steps, "unit": unit})
+        words.vary("step", by_name(steps))
+        words.add("unit", unit)
+        return self._ask(Weights, "weights", words)
+
+    def compare(
+        self,
+        second: "Model | Source | None" = None,
+        /,
+        *,
+        against: Mapping[str, Any] | None = None,
+        **keywords: Any,
+    ) -> Comparison:
+        """What did my change do? The other side is `second`, or these rules, with the knobs in `against`."""
+        words = self._words(keywords, {"against": against})
+        words.set("against", against or {})
+        return self._ask(Comparison, "compare", words, None if second is None else _model_of(second))
+
+    def check(self, /, vary: Names | None = None, **keywords: Any) -> Review:
+        """Is the design sound, and do its `expect` lines hold? Knobs are varied as in `sweep`."""
+        return self._ask(Review, "check", self._words(keywords, {}, by_name(vary)))
+
+    def trace(self, /, play: int | None = None, *, where: str | None = None, **keywords: Any) -> Trace:
+        """What does one play look like? It is number `play`, or the first in which `where` happens."""
+        words = self._words(keywords, {"play": play, "where": where})
+        words.add("play", play)
+        words.add("where", where)
+        return self._ask(Trace, "trace", words)
+
+    def _words(
+        self, keywords: dict[str, Any], own: dict[str, Any], varied: dict[str, Any] | None = None
+    ) -> Words:
+        """Sorts keywords into options and knobs. `own` are those that the question took for itself."""
+        placed = dict(keywords.pop("knobs", None) or {})
+        options = {name: keywords.pop(name) for name in OPTIONS if name in keywords}
+        used = [name for name, value in {**options, **own}.items() if value is not None]
+        check_unambiguous(used, self.knobs, [*placed, *(varied or ())])
+        check_known(keywords, self.knobs, [*OPTIONS, *own, "knobs"])
+        words = Words()
+        words.vary("vary", varied or {})
+        for knob, value in [*placed.items(), *keywords.items()]:
+            if varied is not None and is_several(value):
+                words.vary("vary", {knob: value})
+            else:
+                words.set("set", {knob: value})
+        for option, value in options.items():
+            words.add(option, value)
+        return words
+
+    def _ask(
+        self,
+        kind: type[Asked],
+        command: str,
+        words: Words,
+        second: "Model | None" = None,
+        *,
+        cluster: Any = None,
+        table: bool = False,
+    ) -> Asked:
+        sources = [self._source] if second is None else [self._source, second._source]
+        line = Words([command, *words.flags, "--", *map(_name_of, sources)]).encoded()
+        with contextlib.ExitStack() as stack:
+            work, carry = _native.Work(0, 0), None
+            if cluster is not None:
+                from oddsworth._cluster import reach
+
+                courier = stack.enter_context(reach(cluster))
+                work, carry = courier.new_work(), courier.carry
+            work.ask(self._native, (second or self)._native, line, table)
+            see_through(work, carry)
+        pages = Pages(work.take_answer())
+        found = json.loads(pages.render("json", Words()))
+        if issubclass(kind, Report):
+            found["result"] = found["results"][0]
+        if text := work.text():
+            found["table"] = text.decode()
+        return read(kind, found, _pages=pages)
+
+    def __repr__(self) -> str:
+        knobs = "".join(f" {name}={knob.value!r}" for name, knob in self.knobs.items())
+        return f"<oddsworth.Model {_name_of(self._source)!r}{knobs}>"
+
+    def __getstate__(self) -> tuple[str, bytes]:
+        return self._source, self._native.packed()
+
+    def __setstate__(self, state: tuple[str, bytes]) -> None:
+        self._source, self._native = state[0], _native.Model.unpack(state[1])
+
+
+def _name_of(source: str) -> str:
+    """What reports call a model. Rules that were written out are named by their start."""
+    first, *rest = source.strip().splitlines() or [""]
+    return f"{first[:40]} ..." if rest else first
+
+
+def _model_of(source: Model | Source) -> Model:
+    return source if isinstance(source, Model) else Model(source)
+
+
+def _of_any_source(
+    question: Callable[Concatenate[Model, Arguments], Asked],
+) -> Callable[Concatenate[Model | Source, Arguments], Asked]:
+    @functools.wraps(question)
+    def ask(source: Model | Source, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Asked:
+        return question(_model_of(source), *arguments, **keywords)
+
+    ask.__qualname__ = question.__name__
+    own = inspect.signature(question)
+    first, *rest = own.parameters.values()
+    vars(ask)["__signature__"] = own.replace(parameters=[first.replace(name="source"), *rest])
+    return ask
+
+
+run = _of_any_source(Model.run)
+sweep = _of_any_source(Model.sweep)
+solve = _of_any_source(Model.solve)
+tune = _of_any_source(Model.tune)
+weights = _of_any_source(Model.weights)
+compare = _of_any_source(Model.compare)
+check = _of_any_source(Model.check)
+trace = _of_any_source(Model.trace)

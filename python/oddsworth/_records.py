@@ -1,0 +1,235 @@
+"""The parts of an answer. Chances run from 0 to 1, and every `error` is a standard error, or 0 if exact."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import fsum
+from typing import Any, Literal
+
+from oddsworth._errors import refusal
+from oddsworth._reading import named
+
+Value = Any
+"""A bool, int or float; a str for a Text, enum or Dice; a tuple for a tuple or list; a dict for a struct."""
+Method = Literal["exact", "simulate"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Row:
+    """One outcome. A `tiny` one is possible, but too rare for a float."""
+
+    value: Value
+    p: float
+    error: float = 0.0
+    fraction: Fraction | None = None
+    tiny: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Bin:
+    """A stretch of a continuous output, from `low` up to `high`."""
+
+    low: float
+    high: float
+    p: float
+    error: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Output:
+    """All that was recorded under one label. Its chances are shares of those records."""
+
+    label: str
+    method: Method
+    mean: float | None = None
+    mean_error: float = 0.0
+    mean_fraction: Fraction | None = None
+    sd: float | None = None
+    min: Value = None
+    max: Value = None
+    per_play: float
+    per_play_error: float = 0.0
+    unresolved: float
+    """The chance that was not followed, which is in no row."""
+    bounded: bool = True
+    """False when the mean has not settled."""
+    rows: tuple[Row, ...] = field(repr=False)
+    bins: tuple[Bin, ...] = field(default=(), repr=False)
+
+    def chance(self, value: Value) -> float | Fraction:
+        """Of exactly this outcome. Like the two below, a `Fraction` if fractions were asked for."""
+        return self._total(lambda each: each == value)
+
+    def at_least(self, value: float) -> float | Fraction:
+        return self._total(lambda each: each >= value)
+
+    def at_most(self, value: float) -> float | Fraction:
+        return self._total(lambda each: each <= value)
+
+    def _total(self, counts: Callable[[Value], object]) -> float | Fraction:
+        if self.bins:
+            raise refusal(
+                f"`{self.label}` has too many values to have been counted one by one",
+                "make the comparison an output of its own, as in `output x >= 10`",
+            )
+        rows = [row for row in self.rows if counts(row.value)]
+        if self.rows and all(row.fraction is not None for row in self.rows):
+            return sum((row.fraction for row in rows if row.fraction), Fraction(0))
+        return min(1.0, fsum(row.p for row in rows))
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Reading:
+    """The number that a `measure` asked for. Its value is None if no play gave it one."""
+
+    measure: str
+    value: float | None
+    error: float = 0.0
+    fraction: Fraction | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Goal:
+    """The expected total of what `maximize` or `minimize` adds; None where there is no finite one."""
+
+    play: Literal["as-written", "best", "look-ahead"]
+    method: Method
+    value: float | None
+    error: float = 0.0
+    fraction: Fraction | None = None
+    low: float | None = None
+    high: float | None = None
+    unresolved: float = 0.0
+    as_written: float | None = None
+    as_written_error: float = 0.0
+    as_written_fraction: Fraction | None = None
+    loss: tuple[float | None, ...] = ()
+    """What each player gives up by playing the defaults, against a best reply."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Result:
+    """The odds at one setting of the knobs. `result["damage"]` is the output with that label."""
+
+    knobs: Mapping[str, Value]
+    method: Literal["exact", "simulate", "mixed"]
+    outputs: tuple[Output, ...]
+    measures: tuple[Reading, ...] = ()
+    goal: Goal | None = None
+    endless: float | None = None
+    plays: int | None = None
+    seed: int | None = None
+
+    def __getitem__(self, label: str) -> Output:
+        for output in self.outputs:
+            if output.label == label:
+                return output
+        raise KeyError(f"{label!r} is none of the labels {[output.label for output in self.outputs]}")
+
+    def __contains__(self, label: str) -> bool:
+        return any(output.label == label for output in self.outputs)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rule:
+    """One line of a strategy. Of the rules for a choice and a player, the first that fits applies."""
+
+    choice: str
+    by: int
+    when: str
+    pick: Value
+    described: bool = False
+    """The pick is no option, but says how to find one."""
+    margin: float = field(metadata=named("margin", "cost"))
+    """Sampled. How much better it is than the next best; in a mistake, what following it would win back."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Points:
+    """One line of a scorecard. An option gets the points if its `trait` holds, or for each unit of it."""
+
+    choice: str
+    by: int
+    points: float
+    trait: str = field(metadata=named("if", "times"))
+    when: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Option:
+    """What the goal is worth with best play after this option; None if that has no bound."""
+
+    option: Value
+    value: float | None
+    may_not_end: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Advice:
+    """What to do in one position. The options are best first."""
+
+    choice: str
+    by: int
+    when: str
+    pick: Value
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Verdict:
+    """How a target or an `expect` line stands."""
+
+    measure: str
+    verdict: Literal["met", "close", "nearest", "missed"]
+    value: float | None
+    error: float = 0.0
+    method: Method | None = None
+    low: float | None = None
+    high: float | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Weight:
+    """What a step of one knob does to the measure. `rate` is how much more of the unit does as much."""
+
+    knob: str
+    start: Value = field(metadata=named("from"))
+    end: Value = field(metadata=named("to"))
+    per_step: float
+    error: float
+    method: Method
+    rate: float | None = None
+    rate_error: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Difference:
+    """The second side less the first. It is `real` if too large for rounding or luck."""
+
+    label: str
+    change: float
+    error: float
+    method: Method
+    real: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Finding:
+    """Something amiss in a design, such as a `dead-knob` or a `cliff`."""
+
+    kind: str
+    subject: str
+    at: Mapping[str, Value]
+    message: str
+    method: Method
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Event:
+    """One thing that happened in a traced play."""
+
+    kind: Literal["roll", "choice", "log", "output"]
+    line: int
+    text: str

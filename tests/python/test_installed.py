@@ -1,0 +1,49 @@
+"""What pip installed works in an empty folder, however it was built."""
+
+import json
+import subprocess
+import sys
+from importlib import metadata, resources
+from pathlib import Path
+
+import oddsworth
+from cli.program import PROGRAM, ProgramTest
+
+
+class Installed(ProgramTest):
+    def test_the_command_and_the_module_agree(self) -> None:
+        self.assertAlmostEqual(self.outputs("4d6kh3")["4d6kh3"]["mean"], 15869 / 1296)
+        for source in ("4d6kh3", "fallout"):
+            script = f"import oddsworth; print(oddsworth.run({source!r}, plays=500).render('json'))"
+            printed = subprocess.check_output([sys.executable, "-c", script], cwd=self.folder)
+            self.assertEqual(json.loads(printed), self.report(source, "--plays", "500"))
+
+    def test_it_is_the_installed_copy(self) -> None:
+        self.assertTrue(Path(oddsworth.__file__).is_relative_to(sys.prefix))
+        self.assertTrue(Path(PROGRAM).is_relative_to(Path(sys.prefix).resolve()))
+
+    def test_there_is_one_version(self) -> None:
+        self.assertEqual(self.call("--version").stdout, f"oddsworth {oddsworth.__version__}\n")
+        self.assertEqual(metadata.version("oddsworth"), oddsworth.__version__)
+
+    def test_it_has_types(self) -> None:
+        for name in ("py.typed", "_native.pyi"):
+            self.assertTrue(resources.files("oddsworth").joinpath(name).is_file())
+
+    def test_the_command_needs_no_python(self) -> None:
+        self.assertFalse(Path(PROGRAM).read_bytes().startswith(b"#!"))
+
+    def test_pandas_and_dask_are_optional(self) -> None:
+        script = """if True:
+            import sys
+            sys.modules["pandas"] = sys.modules["distributed"] = None
+            import oddsworth
+            report = oddsworth.run("d6")
+            for ask in (report.to_frame, lambda: oddsworth.run("d6", cluster="tcp://127.0.0.1:1")):
+                try:
+                    ask()
+                except (ImportError, oddsworth.ClusterError) as error:
+                    print(error)"""
+        printed = subprocess.check_output([sys.executable, "-c", script], cwd=self.folder, text=True)
+        self.assertIn("pip install pandas", printed)
+        self.assertIn("pip install distributed", printed)
