@@ -22,6 +22,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     license: { fileName: "licences/libraries.md" },
+    rolldownOptions: { checks: { pluginTimings: false } },
   },
   plugins: [
     {

@@ -133,6 +133,7 @@ export function heatMap(points: Point[], axes: Axes, width: number): Plot.PlotOp
           ? ">99%"
           : `${Math.round(100 * value)}%`;
   };
+  const fontSize = Math.min(12, (width - marginLeft) / columns.length / 3.5);
   const cell = { x: place, y: "curve" };
   const tip = (point: Point): string =>
     `${axes.across} = ${place(point)}, ${axes.down} = ${point.curve}\n${point.text}`;
@@ -160,13 +161,13 @@ export function heatMap(points: Point[], axes: Axes, width: number): Plot.PlotOp
       isRoomy
         ? Plot.text(
             points.filter((point) => share(point) <= 0.58),
-            { ...cell, text: short, fontSize: 10.5, fill: "#0b1722" },
+            { ...cell, text: short, fontSize, fill: "#0b1722" },
           )
         : null,
       isRoomy
         ? Plot.text(
             points.filter((point) => share(point) > 0.58),
-            { ...cell, text: short, fontSize: 10.5, fill: "#fff" },
+            { ...cell, text: short, fontSize, fill: "#fff" },
           )
         : null,
       Plot.tip(points, Plot.pointer({ ...cell, title: tip, ...TIP })),

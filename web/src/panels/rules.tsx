@@ -68,7 +68,11 @@ export function RulesPane({ engine, desk, study, viewRef, onFile }: Props): VNod
   const { model } = desk;
   const { reading, asking, bench, rules } = study;
   const [reference, setReference] = useState<Name[]>([]);
-  useEffect(() => void engine.reference().then((reply) => reply.status === "done" && setReference(reply.value)), []);
+  // Help can wait until there is a first result to look at.
+  const wantsHelp = reference.length === 0 && reading.current && (asking.state !== "working" || asking.answer);
+  useEffect(() => {
+    if (wantsHelp) void engine.reference().then((reply) => reply.status === "done" && setReference(reply.value));
+  }, [Boolean(wantsHelp)]);
   const isOurs = model.dialect === "auto" && !reading.sound.anydice;
   const names = useMemo(
     () => (isOurs ? [...reading.sound.names, ...reference] : []),

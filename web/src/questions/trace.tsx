@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { TraceDocument } from "../engine/protocol";
 import { Button, Card, Line, Remark, Switch, TextBox, usePage } from "../ui/controls";
 import { Icon } from "../ui/icons";
+import { arenaOf } from "../work/fight";
 import { chosenMeasure, LineLink, MeasurePicker } from "./forms";
 import { type Bench, settingWords, type Topic } from "./topic";
 
@@ -12,6 +13,11 @@ const ICONS = { roll: "die", choice: "fork", log: "right", output: "check" } as 
 function playOf(bench: Bench): number {
   const play = Number(bench.field("trace.play"));
   return Number.isSafeInteger(play) && play > 0 ? play : 1;
+}
+
+/** A fight's own account already tells the rolls that matter. */
+function showsRolls(bench: Bench): boolean {
+  return (bench.field("trace.rolls") ?? (arenaOf(bench.outline) ? "off" : "on")) === "on";
 }
 
 function Form({ bench }: { bench: Bench }): VNode {
@@ -33,8 +39,8 @@ function Form({ bench }: { bench: Bench }): VNode {
         <span class="spacer" />
         <Switch
           label="Rolls"
-          value={bench.field("trace.rolls") !== "off"}
-          onChange={(isOn) => bench.setField("trace.rolls", isOn ? undefined : "off")}
+          value={showsRolls(bench)}
+          onChange={(isOn) => bench.setField("trace.rolls", isOn ? "on" : "off")}
         />
       </Line>
     </div>
@@ -56,7 +62,7 @@ function Happening({ event: { kind, text } }: { event: Event }): VNode {
 }
 
 function Results({ bench, document }: { bench: Bench; document: TraceDocument }): VNode {
-  const events = document.events.filter(({ kind }) => kind !== "roll" || bench.field("trace.rolls") !== "off");
+  const events = document.events.filter(({ kind }) => kind !== "roll" || showsRolls(bench));
   const [shown, more] = usePage(events, 300);
   return (
     <Card title={`Play ${document.play.toLocaleString("en")} of seed ${document.seed}`}>

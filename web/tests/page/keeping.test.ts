@@ -44,6 +44,8 @@ test("a game master picks a fight from a sheet without touching the rules", asyn
 test("work survives a reload, a link, an example and a damaged link", async () => {
   const studio = await Studio.open("#rules=4d6kh3");
   await studio.shows("mean 12.245");
+  await studio.write("output 5d6");
+  await studio.page.waitForURL((url) => url.hash === "");
   await studio.write("output 5d6 # mine");
   await studio.page.reload();
   await studio.holds("# mine");

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./app";
-import { startEngine } from "./engine/client";
+import type { Engine } from "./engine/protocol";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
@@ -10,5 +10,6 @@ import "./styles/topics.css";
 import "./styles/narrow.css";
 import { Desk } from "./work/desk";
 
-const engine = startEngine();
-render(<App engine={engine} desk={new Desk(engine)} />, document.getElementById("studio") ?? document.body);
+export function show(engine: Engine): void {
+  render(<App engine={engine} desk={new Desk(engine)} />, document.getElementById("studio") ?? document.body);
+}
