@@ -173,14 +173,15 @@ export function numberGrid(
 
 /** A simulation's bins are fine enough for percentiles, which is too fine to draw. */
 function withWiderBins(series: Series): Series {
-  const [first] = series.bins ?? [];
-  if (!series.bins || !first || series.bins.length <= MOST_BARS / 2) return series;
-  const width = (first.high - first.low) * 2 ** Math.ceil(Math.log2(series.bins.length / (MOST_BARS / 2)));
+  // Those at the ends stop at the least and greatest results, so they are narrower.
+  const inner = series.bins?.[1];
+  if (!series.bins || !inner || series.bins.length <= MOST_BARS / 2) return series;
+  const width = (inner.high - inner.low) * 2 ** Math.ceil(Math.log2(series.bins.length / (MOST_BARS / 2)));
   const { records } = noChance(series);
   const runs = groupBy(series.bins, ({ low, high }) => Math.floor((low / 2 + high / 2) / width));
-  const bins = [...runs].map(([at, run]) => {
+  const bins = [...runs.values()].map((run) => {
     const p = run.reduce((sum, bin) => sum + bin.p, 0);
-    const [low, high] = [Math.min(at * width, run[0]?.low ?? 0), Math.max((at + 1) * width, run.at(-1)?.high ?? 0)];
+    const [low, high] = [run[0]?.low ?? 0, run.at(-1)?.high ?? 0];
     return { low, high, p, error: errorOf(p, records) };
   });
   return { ...series, bins };

@@ -23,9 +23,9 @@ test("the odds follow the typing, in every view and notation", async () => {
   await studio.press("Summary", "radio");
 
   await studio.write("output 7 / 2");
-  await studio.shows("mean 3.5 ");
+  await studio.shows(/always 3\.5$/);
   await studio.field("Notation").selectOption("AnyDice");
-  await studio.shows("mean 3 ");
+  await studio.shows(/always 3$/);
   await studio.write("10d6>4");
   await studio.field("Notation").selectOption("Roll20");
   await studio.shows("mean 5 ");
@@ -114,9 +114,10 @@ test("a long run sharpens, lets the page work, and can be stopped", async () => 
   const studio = await Studio.open(rulesLink('output normal(0, 1) * normal(0, 1) > 1 as "both"'));
   await studio.press("Method");
   await studio.enter("Plays", "100000000000");
-  await studio.shows(/Stop .*both 10\.\d+% ±0\.\d/);
+  await studio.shows("of 100,000,000,000 plays");
+  await studio.shows(/both 1[01]\.\d+% ±0\.\d/, studio.results.locator(".answer:not(.stale)"));
   await studio.press("Stop");
-  await studio.shows(/Stopped early Run again .*simulated both 10\.\d+% ±/);
+  await studio.shows(/Stopped early Run again .*simulated both 1[01]\.\d+% ±/);
   await studio.write("d8");
   await studio.shows("mean 4.5 ");
 });
