@@ -144,7 +144,7 @@ Datum Interpreter::keep(const BuiltIn& builtIn, const Arguments& arguments) {
   const Number above = builtIn.job == BuiltIn::Highest  ? 0
                        : builtIn.job == BuiltIn::Lowest ? dice - kept
                                                         : (dice - kept) / 2;
-  Numbers uses(static_cast<std::size_t>(dice));
+  Numbers uses(dist::lengthOf(dice));
   std::fill_n(uses.begin() + static_cast<std::ptrdiff_t>(above), kept, 1);
   return picked(pools, std::move(uses));
 }

@@ -140,7 +140,7 @@ Datum Interpreter::at(const Expression& expression, const Datum& positions, cons
     return value.number < 0 ? -sum : sum;
   }
   if (value.number == 0) return value;
-  Numbers uses(static_cast<std::size_t>(value.number));
+  Numbers uses(dist::lengthOf(value.number));
   visit(value.number, highestFirst_, [&](std::size_t i) { ++uses[i]; });
   return picked({&value, 1}, std::move(uses));
 }

@@ -27,7 +27,7 @@ struct Faces {
   /// The chance that 0, 1, ... of the dice that are left show a face, when none shows an earlier one.
   void split(std::size_t face, Number left, Vector<W>& chances) {
     if (face + 1 == numbers.size() || left == 0) {
-      chances.assign(static_cast<std::size_t>(left), dist::impossible<W>());
+      chances.assign(dist::lengthOf(left), dist::impossible<W>());
       chances.push_back(dist::certain<W>());
       return;
     }
@@ -44,7 +44,7 @@ template <class W>
 class EveryRoll : public WeightedRolls<W> {
  public:
   EveryRoll(const Datum& pool, bool highestFirst)
-      : faces_(pool.die(), highestFirst), dice_(static_cast<std::size_t>(pool.number) + 1) {
+      : faces_(pool.die(), highestFirst), dice_(dist::lengthOf(pool.number) + 1) {
     this->count = countRolls(pool);
     this->roll.resize(dice_.size() - 1);
     dice_[0].weight = dist::certain<W>();
@@ -100,7 +100,7 @@ class TypicalRolls : public WeightedRolls<W> {
  public:
   bool gather(const Datum& pool, bool highestFirst, const Digest& digest, dist::Meter& meter) {
     Faces<W> faces(pool.die(), highestFirst);
-    const auto dice = static_cast<std::size_t>(pool.number);
+    const auto dice = dist::lengthOf(pool.number);
     Vector<Groups> byDice(dice + 1);
     byDice[0].emplace(Key(digest.start.begin(), digest.start.end()), Group{dist::certain<W>(), 0});
     runs_.emplace_back();

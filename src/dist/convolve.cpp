@@ -214,7 +214,8 @@ Vector<Fraction> sumOfDice(const Vector<Fraction>& die, std::int64_t count, Mete
   for (std::size_t face = 1; face < faces.size(); ++face) {
     if (isPossible(faces[face])) present.push_back(face);
   }
-  const std::size_t size = (faces.size() - 1) * static_cast<std::size_t>(count) + 1;
+  const std::size_t size =
+      faces.size() == 1 ? 1 : lengthOf(static_cast<std::int64_t>(faces.size() - 1) * lengthOf(count)) + 1;
   meter.foresee(static_cast<double>(size) * static_cast<double>(present.size()));
   Fraction unit = faces[0];
   unit.ways() = Whole(1);

@@ -53,7 +53,7 @@ Vector<Share<Fraction>> sharesOf(const Vector<Fraction>& faces) {
 
 void splitDice(std::int64_t dice, const Share<double>& share, Vector<double>& chances) {
   const auto count = static_cast<double>(dice);
-  const auto size = static_cast<std::size_t>(dice) + 1;
+  const auto size = lengthOf(dice) + 1;
   if (share.face == 0 || share.below == 0) {
     chances.assign(size, 0.0);
     (share.face == 0 ? chances.front() : chances.back()) = 1;
@@ -65,7 +65,7 @@ void splitDice(std::int64_t dice, const Share<double>& share, Vector<double>& ch
 }
 
 void splitDice(std::int64_t dice, const Share<Fraction>& share, Vector<Fraction>& chances) {
-  chances.resize(static_cast<std::size_t>(dice) + 1);
+  chances.resize(lengthOf(dice) + 1);
   chances[0] = (share.below / share.both).raised(dice);
   const Fraction odds = share.face / share.below;
   for (std::int64_t k = 0; k < dice; ++k) {
@@ -86,7 +86,7 @@ std::int64_t splitCards(std::int64_t drawn, std::int64_t copies, std::int64_t de
   const auto here = static_cast<double>(copies);
   const auto others = static_cast<double>(deck - copies);
   const auto first = static_cast<double>(least);
-  fillFromMode(chances, static_cast<std::size_t>(std::min(drawn, copies) - least) + 1,
+  fillFromMode(chances, lengthOf(std::min(drawn, copies) - least) + 1,
                (n + 1) * (here + 1) / (here + others + 2) - first, [&](double above) {
                  const double k = first + above;
                  return (here - k) * (n - k) / ((k + 1) * (others - n + k + 1));

@@ -18,6 +18,13 @@ struct TooBig {
   bool isMemory = false;
 };
 
+/// A length that the rules decide, which must not be cut short where addresses have 32 bits.
+inline std::size_t lengthOf(std::int64_t count) {
+  constexpr std::size_t largestItem = 32;
+  if (static_cast<std::uint64_t>(count) > PTRDIFF_MAX / largestItem) throw TooBig{true};
+  return static_cast<std::size_t>(count);
+}
+
 /// Counts for the thread that made it, for as long as it lives. A unit of work is about one outcome followed.
 class Meter {
  public:

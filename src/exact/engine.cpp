@@ -161,8 +161,7 @@ Outcomes<W> Engine<W>::workOut(std::uint32_t stop, const Slot* arguments) {
       checkSides(arguments[0]);
       return blaming(stop, [&] {
         meter_.foresee(static_cast<double>(arguments[0]) * 8);
-        return counting(1,
-                        Vector<W>(static_cast<std::size_t>(arguments[0]), dist::ratio<W>(1, arguments[0])));
+        return counting(1, Vector<W>(dist::lengthOf(arguments[0]), dist::ratio<W>(1, arguments[0])));
       });
     case StopKind::Pick: checkFaces(toList(arguments[0])->length); return picking<W>(*toList(arguments[0]));
     case StopKind::DrawOne:

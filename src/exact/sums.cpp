@@ -67,7 +67,7 @@ void sumInRow(const Outcomes<W>& die, const std::vector<Axis>& axes, Slot count,
   }
   const auto [lowest, highest] = std::minmax_element(places.begin(), places.end());
   meter.foresee(static_cast<double>(*highest - *lowest) * static_cast<double>(count));
-  Vector<W> one(static_cast<std::size_t>(*highest - *lowest) + 1, dist::impossible<W>());
+  Vector<W> one(dist::lengthOf(*highest - *lowest) + 1, dist::impossible<W>());
   for (std::size_t i = 0; i < die.size(); ++i)
     one[static_cast<std::size_t>(places[i] - *lowest)] = die.weights[i];
 

@@ -26,11 +26,11 @@ List* Heap::fresh(unsigned sizeClass, std::size_t items) {
   if (items > longestList) {
     throw Fault{"this list is too long", "the limit is 10,000,000 items in a list, pool or text", true};
   }
-  const std::size_t slots = smallest << sizeClass;
+  const std::uint64_t slots = std::uint64_t{smallest} << sizeClass;
   if (arena_.bytes() + slots * sizeof(Slot) > limit_) {
     throw Fault{"the lists in this play take too much memory", "keep only what the rules need later", true};
   }
-  return arena_.takeList(slots);
+  return arena_.takeList(static_cast<std::size_t>(slots));
 }
 
 List* Heap::copy(List* list, std::size_t items) {

@@ -11,7 +11,7 @@ namespace oddsworth {
 
 /// A list, a pool or a Text: this header, then `length` items of `layout->stride` slots each.
 /// Lists are shared by counting references, and changed in place when there is only one.
-struct List {
+struct alignas(Slot) List {
   std::uint32_t references;  ///< 0 when frozen: never changed or freed, so safe to share between threads.
   std::uint32_t length;
   std::uint32_t stride;
@@ -61,7 +61,7 @@ class Heap {
 
   /// An empty list with one reference and room for `items` items.
   List* make(const Layout* layout, std::size_t items) {
-    const std::size_t slots = items * layout->stride;
+    const std::uint64_t slots = std::uint64_t{items} * layout->stride;
     const unsigned sizeClass = slots <= smallest ? 0 : 64 - __builtin_clzll((slots - 1) / smallest);
     List* list = items <= longestList ? spare_[sizeClass] : nullptr;
     if (list != nullptr) {
