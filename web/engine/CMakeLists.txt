@@ -59,9 +59,12 @@ function(compile_alike level first)
   endforeach()
 endfunction()
 
-# The small stages run once for a question, and the fast ones once for each state or play.
-set(small syntax tables typing passes native plan rollers study report balance api question)
+# These stages run once for each state or play. The others run once for a question, so they are made small.
 set(fast base values ir machine dist tally exact simulate game solve advise anydice)
+get_directory_property(small DIRECTORY ../.. SUBDIRECTORIES)
+list(FILTER small INCLUDE REGEX "/src/[a-z]+$")
+list(TRANSFORM small REPLACE ".*/" "")
+list(REMOVE_ITEM small ${fast})
 list(TRANSFORM small PREPEND oddsworth_)
 list(TRANSFORM fast PREPEND oddsworth_)
 compile_alike(-Oz ${small} engine)
