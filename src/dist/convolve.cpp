@@ -7,7 +7,9 @@
 namespace oddsworth::dist {
 namespace {
 
-using Lanes = double __attribute__((vector_size(32), aligned(8), may_alias));
+// Rows are only aligned for doubles, so lanes are copied in and out, which compiles to a plain unaligned
+// move.
+using Lanes = double __attribute__((vector_size(32)));
 constexpr std::size_t lanes = 4;
 constexpr std::size_t block = 4 * lanes;
 constexpr std::size_t productsPerUnit = 128;
@@ -15,11 +17,20 @@ constexpr std::size_t productsPerUnit = 128;
 // The two kernels are compiled twice, for plain processors and for those with wide registers. Neither fuses
 // a product into a sum, so both give the same bits.
 
+[[gnu::always_inline]] inline void addProduct(Lanes& sum, const double* from, double factor) {
+  Lanes terms;
+  std::memcpy(&terms, from, sizeof terms);
+  sum += terms * factor;
+}
+
 [[gnu::always_inline]] inline void addScaledKernel(double* to, const double* from, std::size_t count,
                                                    double factor) {
   std::size_t i = 0;
   for (; i + lanes <= count; i += lanes) {
-    *reinterpret_cast<Lanes*>(to + i) += *reinterpret_cast<const Lanes*>(from + i) * factor;
+    Lanes sum;
+    std::memcpy(&sum, to + i, sizeof sum);
+    addProduct(sum, from + i, factor);
+    std::memcpy(to + i, &sum, sizeof sum);
   }
   for (; i < count; ++i) to[i] += from[i] * factor;
 }
@@ -32,17 +43,15 @@ constexpr std::size_t productsPerUnit = 128;
   Lanes third{};
   Lanes fourth{};
   for (std::size_t i = 0; i < count; ++i, --b) {
-    const auto* from = reinterpret_cast<const Lanes*>(b);
-    first += from[0] * a[i];
-    second += from[1] * a[i];
-    third += from[2] * a[i];
-    fourth += from[3] * a[i];
+    addProduct(first, b, a[i]);
+    addProduct(second, b + lanes, a[i]);
+    addProduct(third, b + 2 * lanes, a[i]);
+    addProduct(fourth, b + 3 * lanes, a[i]);
   }
-  auto* sums = reinterpret_cast<Lanes*>(to);
-  sums[0] = first;
-  sums[1] = second;
-  sums[2] = third;
-  sums[3] = fourth;
+  std::memcpy(to, &first, sizeof first);
+  std::memcpy(to + lanes, &second, sizeof second);
+  std::memcpy(to + 2 * lanes, &third, sizeof third);
+  std::memcpy(to + 3 * lanes, &fourth, sizeof fourth);
 }
 
 #ifdef __x86_64__
