@@ -51,8 +51,9 @@ struct Inside;
 /// Every method throws `Error` when it cannot answer.
 class Model {
  public:
-  /// Without a `readFile`, the rules cannot reach any file.
-  explicit Model(const Source& source, const FileReader& readFile = {});
+  /// Without a `readFile`, the rules cannot reach any file. Of the options, only `timeLimit`, `memoryLimit`
+  /// and `cancel` are used, and only while the rules and their tables are read.
+  explicit Model(const Source& source, const FileReader& readFile = {}, const Options& limits = {});
 
   /// In the order declared, with those of the modules that the rules use.
   std::vector<Knob> knobs() const;

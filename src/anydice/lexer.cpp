@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/bounds.hpp"
 #include "syntax/characters.hpp"
 
 namespace oddsworth::anydice {
@@ -26,6 +27,8 @@ class Lexer {
   std::vector<Token> tokens() {
     std::uint32_t last = at_;
     while (at_ < text_.size()) {
+      // Each token will have about one node of the tree.
+      keepToBudget(tokens_.size() * 4 * sizeof(Token));
       start_ = at_;
       const char32_t code = take();
       if (code == '\n' || syntax::isSpace(code)) continue;

@@ -8,6 +8,7 @@
 
 #include "anydice/lexer.hpp"
 #include "anydice/tree.hpp"
+#include "base/commas.hpp"
 #include "base/suggest.hpp"
 #include "syntax/characters.hpp"
 
@@ -107,7 +108,8 @@ class Parser {
 
   void enter() {
     if (++nesting_ > deepestNesting) {
-      fail(next().span, "this is nested too deeply", "give the inner parts names of their own");
+      fail(next().span, "this is nested too deeply",
+           fmt::format("the limit is {} levels; give the inner parts names of their own", deepestNesting));
     }
   }
 
@@ -269,7 +271,9 @@ class Parser {
   void adopt(Expression& parent, Expression part) const {
     parent.height = std::max(parent.height, part.height + 1);
     if (parent.height > tallestExpression) {
-      fail(next().span, "this expression is too long", "work it out in steps, or with a loop");
+      fail(next().span, "this expression is too long",
+           fmt::format("the limit is {} operations in a row; work it out in steps, or with a loop",
+                       withCommas(tallestExpression)));
     }
     parent.parts.push_back(std::move(part));
   }

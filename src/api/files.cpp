@@ -20,6 +20,8 @@ struct Closer {
 };
 
 Error unreadable(const std::string& name, int problem) {
+  // A signal has ended the wait for a named pipe.
+  if (problem == EINTR) return {Error::Kind::Interrupted, Diagnostic{"interrupted"}};
   return {Error::Kind::Fault,
           Diagnostic{fmt::format("cannot read `{}`: {}", name, std::generic_category().message(problem))}};
 }

@@ -73,7 +73,8 @@ Compilation::Compilation(const Source& source, const FileReader& readFile) {
   }
   try {
     program_ = typing::compile({source.name, source.text}, forCompiler(readFile));
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::Fault) throw;
     recognise(source);
     if (!script_) throw;
   }

@@ -21,11 +21,35 @@ constexpr std::uint64_t mostPlays = 100'000'000;
 constexpr double errorsOfAHit = 3.5;
 // Among settings whose worst miss is the same, the other misses decide.
 constexpr double weightOfTheRest = 1e-3;
+constexpr double finerForARank = 5;
+
+/// A percentile on the very line between two outcomes jumps from one to the other however many plays there
+/// are. If this one is down to its neighbours, returns the widest interval of the share of plays below it.
+std::optional<double> rankInterval(const Trial& trial, const Measure& measure, const Estimate& found) {
+  const Output* output = study::findOutput(trial.result(), measure.label);
+  if (measure.kind != Measure::Kind::Percentile || output == nullptr || !output->bins.empty())
+    return std::nullopt;
+  const auto isInside = [&](const Row& row) {
+    const double gap = std::abs(row.value.number() - found.value);
+    return gap > 0 && gap < (1 - 1e-9) * study::intervalErrors * found.error;
+  };
+  // A long step on one side may pass over several short ones on the other.
+  const auto isClear = [&](bool above) {
+    return std::none_of(output->rows.begin(), output->rows.end(), [&](const Row& row) {
+      return isInside(row) && (row.value.number() > found.value) == above;
+    });
+  };
+  if (!isClear(true) && !isClear(false)) return std::nullopt;
+  return study::intervalErrors / 2 / std::sqrt(output->perPlay * static_cast<double>(trial.plays()));
+}
 
 }  // namespace
 
 Aim::Aim(std::vector<Target> targets, const Options& options)
-    : targets_(std::move(targets)), plays_(options.plays), hasPrecision_(options.precision) {
+    : targets_(std::move(targets)),
+      plays_(options.plays),
+      hasPrecision_(options.precision),
+      rankReach_(options.precision.value_or(defaultPrecision) / finerForARank) {
   for (const Target& target : targets_) {
     const double low = target.low ? *target.low : target.high.value_or(0);
     const double high = target.high.value_or(low);
@@ -93,7 +117,9 @@ std::uint64_t Aim::playsNeeded(const Trial& trial) const {
   double excess = 0;
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     if (const std::optional<Estimate> found = trial.estimate(targets_[i].measure)) {
-      excess = std::max(excess, study::intervalErrors * found->error / scales_[i].reach);
+      const double own = study::intervalErrors * found->error / scales_[i].reach;
+      const std::optional<double> rank = rankInterval(trial, targets_[i].measure, *found);
+      excess = std::max(excess, rank ? std::min(own, *rank / rankReach_) : own);
     }
   }
   if (excess <= 1) return std::min(most, fewestToStopOn);

@@ -49,6 +49,7 @@ class Aim {
   std::vector<Scale> scales_;
   std::optional<std::uint64_t> plays_;
   bool hasPrecision_;
+  double rankReach_;
 };
 
 }  // namespace oddsworth::balance

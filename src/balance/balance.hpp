@@ -10,7 +10,7 @@
 
 namespace oddsworth::balance {
 
-Target readTarget(const ir::Rules& rules, const Measure& measure, std::string_view text);
+Target readTarget(const ir::Rules& rules, const Measure& measure, std::string_view written);
 
 Tuning tune(const ir::Program& program, const std::vector<KnobText>& vary, std::vector<Target> targets,
             const Options& options);

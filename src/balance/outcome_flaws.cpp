@@ -20,7 +20,15 @@ bool isRecorded(const Output* output) {
   return output != nullptr && (!output->rows.empty() || !output->bins.empty());
 }
 
-/// The outcomes that the rules name: both Bools, an enum's members, and the Texts that any setting gives.
+/// A Text that is put together from a roll, such as "hit for 7", is no more an outcome to aim at than the 7
+/// is.
+bool isWrittenOut(const ir::Rules& rules, const Value& value) {
+  return value.kind() == Value::Kind::Text &&
+         std::find(rules.texts.begin(), rules.texts.end(), value.text()) != rules.texts.end();
+}
+
+/// The outcomes that the rules name: both Bools, an enum's members, and the Texts written in them that any
+/// setting gives.
 std::vector<Measure> namedOutcomes(const Survey& survey) {
   std::vector<Measure> outcomes;
   for (const Measure& measure : survey.measures) {
@@ -31,7 +39,8 @@ std::vector<Measure> namedOutcomes(const Survey& survey) {
     if (measure.kind == Measure::Kind::Mean && type.form == Form::Bool) {
       for (const bool truth : {true, false})
         outcomes.push_back(chanceOfOutcome(measure.label, Value::ofBool(truth)));
-    } else if (measure.kind == Measure::Kind::Chance && (survey.isNarrowed || type.form == Form::Text)) {
+    } else if (measure.kind == Measure::Kind::Chance &&
+               (survey.isNarrowed || isWrittenOut(survey.rules, measure.value))) {
       outcomes.push_back(measure);
     } else if (measure.kind == Measure::Kind::Chance && type.form == Form::Enum &&
                type.members.size() <= mostMembers &&

@@ -11,6 +11,7 @@
 #include "balance/lab.hpp"
 #include "study/measure_parser.hpp"
 #include "study/statistics.hpp"
+#include "syntax/characters.hpp"
 
 namespace oddsworth::balance {
 namespace {
@@ -56,7 +57,9 @@ void checkChance(const Target& target) {
 
 }  // namespace
 
-Target readTarget(const ir::Rules& rules, const Measure& measure, std::string_view text) {
+Target readTarget(const ir::Rules& rules, const Measure& measure, std::string_view written) {
+  const std::string plain = syntax::withPlainSigns(written);
+  const std::string_view text = plain;
   const std::size_t dots = text.find("..");
   Target target{measure, readEnd(text.substr(0, dots), text), {}, readsAChance(rules, measure)};
   target.high = dots == std::string_view::npos ? target.low : readEnd(text.substr(dots + 2), text);

@@ -7,6 +7,7 @@
 #include <new>
 #include <vector>
 
+#include "base/bounds.hpp"
 #include "oddsworth/error.hpp"
 
 namespace oddsworth {
@@ -18,12 +19,14 @@ constexpr std::size_t shallowestStack = std::size_t{16} << 20;
 
 struct Job {
   const std::function<void()>* work = nullptr;
+  const Budget* budget = InForce::budget();
   std::mutex failing;
   std::exception_ptr failure;
 };
 
 void* perform(void* argument) {
   Job& job = *static_cast<Job*>(argument);
+  const InForce inForce(job.budget);
   try {
     (*job.work)();
   } catch (...) {

@@ -15,6 +15,7 @@
 #include "cli/studio.hpp"
 #include "cli/sweep_file.hpp"
 #include "cli/terminal.hpp"
+#include "cli/watchdog.hpp"
 #include "question/answer.hpp"
 
 namespace oddsworth::cli {
@@ -62,9 +63,14 @@ question::Answer ask(const Request& request, const Model& model, const Model& se
 }
 
 Status answer(const Request& request, Inputs& inputs) {
-  const Model model = inputs.compile(*request.source, request.data, request.dialect);
-  const Model second =
-      request.secondSource ? inputs.compile(*request.secondSource, request.data, request.dialect) : model;
+  std::optional<Watchdog> watchdog(request);
+  Options limits = request.options;
+  limits.cancel = &stopFlag();
+  const auto compile = [&](const std::string& source) {
+    return inputs.compile(source, request.data, request.dialect, limits);
+  };
+  const Model model = compile(*request.source);
+  const Model second = request.secondSource ? compile(*request.secondSource) : model;
   checkDestination(request, inputs);
   const Style style = resultStyle(request);
   SweepFile kept(request);
@@ -72,7 +78,10 @@ Status answer(const Request& request, Inputs& inputs) {
   const Report& report = found.report();
   // An answer that was cut short by a newer save is of no use to anyone.
   if (report.interrupted && !wasInterrupted()) return Status::Interrupted;
-  deliver(request, found.render(style));
+  const std::string page = found.render(style);
+  // A slow reader, such as a pager, is no reason to stop.
+  watchdog.reset();
+  deliver(request, page);
   printAside(renderNotes(report.notes, asideStyle(request)));
   if (report.interrupted) return Status::Interrupted;
   kept.discard();

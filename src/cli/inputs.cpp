@@ -154,15 +154,17 @@ FileReader Inputs::readerFor(const std::string& source, const std::vector<DataSw
   };
 }
 
-Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect) {
+Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect,
+                      const Options& limits) {
   const Source opened = open(source, dialect);
   std::vector<std::string> tables;
   try {
-    Model model(opened, readerFor(source, swaps, tables));
+    Model model(opened, readerFor(source, swaps, tables), limits);
     for (const DataSwap& swap : swaps) checkSwapped(swap, tables);
     return model;
-  } catch (const Error&) {
-    if (opened.text == source && dialect == Dialect::Auto) refuseIfMisspelt(source);
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::Fault && opened.text == source && dialect == Dialect::Auto)
+      refuseIfMisspelt(source);
     throw;
   }
 }

@@ -24,7 +24,8 @@ bool isFile(const std::string& source);
 class Inputs {
  public:
   /// `source` is a file, an example, `-` or the rules themselves, tried in that order. Throws `Error`.
-  Model compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect);
+  Model compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect,
+                const Options& limits = {});
   /// The rules, faults and all, and then each file that they read, named by its path from their folder.
   std::vector<Source> gather(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect);
   /// Its text alone.

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "cli/request.hpp"
+#include "cli/stopping.hpp"
 
 namespace oddsworth::cli {
 namespace {
@@ -109,6 +110,7 @@ void Draft::begin() {
   descriptor_ = mkstemp(name.data());
   if (descriptor_ < 0) cannotWrite(path_, errno);
   draft_ = std::move(name);
+  unfinished_.emplace(draft_);
   fchmod(descriptor_, exists ? status.st_mode & 0777 : defaultMode());
 }
 
@@ -124,6 +126,7 @@ void Draft::finish() {
   if (const int problem = writeAndClose(std::exchange(descriptor_, -1), {})) cannotWrite(path_, problem);
   if (!draft_.empty() && std::rename(draft_.c_str(), targetOf(path_).c_str()) != 0) cannotWrite(path_, errno);
   draft_.clear();
+  unfinished_.reset();
 }
 
 void replaceFile(const std::string& path, std::string_view text) {
@@ -138,6 +141,7 @@ void createFile(const std::string& path, std::string_view text) {
     refuse(fmt::format("`{}` already exists", path), "pick another name with `-o`, as in `-o mine.odds`");
   }
   if (descriptor < 0) cannotWrite(path, errno);
+  const Unfinished unfinished(path);
   if (const int problem = writeAndClose(descriptor, text)) {
     unlink(path.c_str());
     cannotWrite(path, problem);

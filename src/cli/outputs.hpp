@@ -2,8 +2,11 @@
 
 // Writing to the standard streams and to files.
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "cli/stopping.hpp"
 
 namespace oddsworth::cli {
 
@@ -35,6 +38,7 @@ class Draft {
   std::string path_;
   std::string draft_;  // Empty for a device or a pipe, which is written to and never replaced.
   int descriptor_ = -1;
+  std::optional<Unfinished> unfinished_;
 };
 
 /// The file ends up with all of the text, or as it was. Throws `Error`.

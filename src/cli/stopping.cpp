@@ -4,8 +4,7 @@
 
 #include <csignal>
 #include <ctime>
-
-#include "cli/status.hpp"
+#include <utility>
 
 namespace oddsworth::cli {
 namespace {
@@ -16,6 +15,17 @@ constexpr long long patienceMilliseconds = 1000;
 std::atomic<bool> stop = false;
 std::atomic<bool> interrupted = false;
 std::atomic<long long> interruptedAt = 0;
+std::atomic<const char*> unfinished = nullptr;
+
+void removeUnfinished() {
+  if (const char* path = unfinished) unlink(path);
+}
+
+void onTermination(int number) {
+  removeUnfinished();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
 
 void onInterrupt(int /*signal*/) {
   timespec time{};
@@ -23,7 +33,7 @@ void onInterrupt(int /*signal*/) {
   const long long now = time.tv_sec * 1000LL + time.tv_nsec / 1'000'000;
   long long first = 0;
   if (!interruptedAt.compare_exchange_strong(first, now) && now - first > patienceMilliseconds) {
-    _exit(static_cast<int>(Status::Interrupted));
+    endAtOnce(Status::Interrupted);
   }
   interrupted = true;
   stop = true;
@@ -36,6 +46,10 @@ void handleSignals() {
   struct sigaction action {};
   action.sa_handler = onInterrupt;
   sigaction(SIGINT, &action, nullptr);
+  for (const int number : {SIGTERM, SIGHUP}) {
+    // Under `nohup`, it is to be ignored.
+    if (std::signal(number, onTermination) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -43,5 +57,14 @@ void handleSignals() {
 bool wasInterrupted() { return interrupted; }
 
 std::atomic<bool>& stopFlag() { return stop; }
+
+void endAtOnce(Status status) {
+  removeUnfinished();
+  _exit(static_cast<int>(status));
+}
+
+Unfinished::Unfinished(std::string path) : path_(std::move(path)) { unfinished = path_.c_str(); }
+
+Unfinished::~Unfinished() { unfinished = nullptr; }
 
 }  // namespace oddsworth::cli

@@ -3,6 +3,9 @@
 // Ctrl-C, and the other reason to stop a question early: its file has changed.
 
 #include <atomic>
+#include <string>
+
+#include "cli/status.hpp"
 
 namespace oddsworth::cli {
 
@@ -14,5 +17,20 @@ bool wasInterrupted();
 
 /// For `Options::cancel`. Ctrl-C sets it.
 std::atomic<bool>& stopFlag();
+
+/// Ends the program from any thread or a signal handler.
+[[noreturn]] void endAtOnce(Status status);
+
+/// While it lives, the file is removed if the program is ended at once, or by SIGTERM or SIGHUP.
+class Unfinished {
+ public:
+  explicit Unfinished(std::string path);
+  ~Unfinished();
+  Unfinished(const Unfinished&) = delete;
+  Unfinished& operator=(const Unfinished&) = delete;
+
+ private:
+  std::string path_;
+};
 
 }  // namespace oddsworth::cli

@@ -69,6 +69,10 @@ void clearScreen(const Request& request) {
   if (!request.output && obeysEscapes(STDOUT_FILENO)) print("\x1b[H\x1b[2J");
 }
 
+void wipeProgress() {
+  if (obeysEscapes(STDERR_FILENO)) printAside(wipeLine);
+}
+
 ProgressBar::ProgressBar() : visible_(obeysEscapes(STDERR_FILENO)), due_(Clock::now() + firstDrawing) {}
 
 ProgressBar::~ProgressBar() {

@@ -17,6 +17,9 @@ Style asideStyle(const Request& request);
 /// Does nothing unless the results go to a terminal.
 void clearScreen(const Request& request);
 
+/// Clears the line that a `ProgressBar` may have drawn.
+void wipeProgress();
+
 /// A line on standard error that appears once the work has taken a while, and is wiped when it is done.
 /// It draws nothing unless that is a terminal.
 class ProgressBar {

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
+#include "base/bounds.hpp"
 #include "ir/evaluate.hpp"
 #include "values/arithmetic.hpp"
 #include "values/pools.hpp"
@@ -72,6 +73,7 @@ class Walker::Frame {
   void spend(std::uint64_t steps) {
     if (walker_.steps_ < steps) throw OutOfSteps{};
     walker_.steps_ -= steps;
+    keepToBudget(walker_.heap_.bytes());
   }
 
   Heap& heap() { return walker_.heap_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/bounds.hpp"
 #include "passes/constants.hpp"
 #include "passes/effects.hpp"
 #include "passes/folder.hpp"
@@ -149,6 +150,7 @@ class Rewriter {
   }
 
   Outcome copy(Frame& frame, const Node& source, Nodes& out) {
+    keepToBudget(made_.values.size() * sizeof(Node));
     const bool keepsSpan = frame.call.file == 0 || shared_.source.rules->sources.isUsers(source.span);
     Node node{source.op,
               keepsSpan ? source.span : frame.call,

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "question/vocabulary.hpp"
+#include "syntax/characters.hpp"
 
 namespace oddsworth::question {
 namespace {
@@ -27,6 +28,17 @@ bool isSetting(std::string_view text) {
 bool looksLikeFlag(std::string_view text) {
   if (text.starts_with("--")) return true;
   return text.size() > 1 && text[0] == '-' && text != "-dF" && isWord(text.substr(0, text.find('=')));
+}
+
+/// A word processor turns the two hyphens of a flag into a dash, and may join it to its value with a space
+/// that the shell does not know.
+std::string asFlag(std::string_view typed) {
+  const std::size_t end = std::min({typed.find('='), typed.find("\u00A0"), typed.size()});
+  std::string name = syntax::withPlainSigns(typed.substr(0, end));
+  if (!name.starts_with('-')) return std::string(typed);
+  if (!typed.starts_with(name) && (findFlag('-' + name) != nullptr || name == "-help")) name.insert(0, "-");
+  if (end == typed.size()) return name;
+  return name.append("=").append(typed.substr(end + syntax::firstCharacter(typed.substr(end)).bytes));
 }
 
 [[noreturn]] void refuseFlag(std::string_view name) {
@@ -93,9 +105,10 @@ class Parser {
 
  private:
   void readArgument() {
-    const std::string_view argument = arguments_[next_++];
+    const std::string_view typed = arguments_[next_++];
+    const std::string argument = asFlag(typed);
     if (pastFlags_ || !looksLikeFlag(argument)) {
-      operands_.push_back(argument);
+      operands_.push_back(typed);
     } else if (argument == "--") {
       pastFlags_ = true;
     } else if (argument == "--help" || argument == "-h") {
@@ -123,6 +136,12 @@ class Parser {
       refuse(fmt::format("`{}` needs a value", name),
              fmt::format("for example, `{} {}`", name, flag->sample));
     }
+    // A path is whatever bytes the disk has.
+    const bool isPath = flag->name == "-o" || flag->name == "--data" || flag->name == "--strategy";
+    const std::string value = isPath                 ? std::string(given.text)
+                              : flag->name == "--at" ? syntax::withPlainSigns(given.text)
+                                                     : syntax::decode(given.text);
+    given.text = value;
     flag->apply(request_, given);
     used_.push_back(flag);
   }
@@ -155,6 +174,10 @@ class Parser {
     const std::string unexpected = fmt::format("did not expect `{}`", extra);
     if (!commandNamed && findCommand(extra) != nullptr) {
       refuse(unexpected, fmt::format("the command comes first: `oddsworth {} {}`", extra, operands_[0]));
+    }
+    if (std::any_of(arguments_.begin(), arguments_.end(),
+                    [](std::string_view word) { return word.starts_with("‘") || word.starts_with("“"); })) {
+      refuse(unexpected, "the shell only knows straight quotes, so type them again: `oddsworth '2d6 + 3'`");
     }
     if (isSetting(extra)) {
       refuse(unexpected, fmt::format("to turn a knob, write `{} {}`",

@@ -40,12 +40,12 @@ std::optional<double> amountOf(std::string_view text, std::initializer_list<Unit
   return std::nullopt;
 }
 
-/// A comma is dropped only before three digits: `1,5` may well mean one and a half.
+/// A comma or a space is dropped only before three digits: `1,5` may well mean one and a half.
 std::string withoutSeparators(std::string_view text) {
   std::string digits;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool groups =
-        text[i] == ',' && std::min(text.find_first_not_of("0123456789", i + 1), text.size()) == i + 4;
+    const bool groups = (text[i] == ',' || text[i] == ' ') &&
+                        std::min(text.find_first_not_of("0123456789", i + 1), text.size()) == i + 4;
     if (!groups && text[i] != '_') digits += text[i];
   }
   return digits;

@@ -120,7 +120,9 @@ class FormulaReader {
   }
 
   void enter() {
-    if (++nesting_ > deepestNesting) draft_.fail(in_.from(in_.at), "this is nested too deeply");
+    if (++nesting_ <= deepestNesting) return;
+    draft_.fail(in_.from(in_.at), "this is nested too deeply",
+                fmt::format("the limit is {} levels", deepestNesting));
   }
 
   Part signedTerm() {

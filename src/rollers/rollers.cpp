@@ -58,11 +58,23 @@ bool isOnlyInlineRolls(std::string_view line) {
   return true;
 }
 
+/// A formula is copied into its translation, which is printed as it is.
+std::string withoutControls(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto [code, bytes] = syntax::firstCharacter(text);
+    const bool isControl = (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
+    plain += isControl ? " " : text.substr(0, bytes);
+    text.remove_prefix(bytes);
+  }
+  return plain;
+}
+
 class Translator {
  public:
   Translator(Tool tool, const std::string& name, const std::string& bytes) {
     draft_.tool = tool;
-    draft_.sources.add(name, syntax::decode(bytes));
+    draft_.sources.add(name, withoutControls(syntax::decode(bytes)));
   }
 
   Translation translate() {

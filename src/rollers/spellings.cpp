@@ -29,7 +29,9 @@ class Speller {
                                                               : avrae();
       if (!next) break;
       next->span = in_.from(start);
-      if (count == mostModifiers) in_.draft.fail(next->span, "these dice have too many modifiers");
+      if (count == mostModifiers)
+        in_.draft.fail(next->span, "these dice have too many modifiers",
+                       "the limit is " + std::to_string(mostModifiers));
       if (Modifier* earlier = partnerOf(*next, found)) {
         earlier->tests.insert(earlier->tests.end(), next->tests.begin(), next->tests.end());
         earlier->span.end = in_.at;

@@ -14,6 +14,7 @@
 #include "base/suggest.hpp"
 #include "study/goal.hpp"
 #include "study/labels.hpp"
+#include "syntax/characters.hpp"
 
 namespace oddsworth::study {
 namespace {
@@ -89,8 +90,9 @@ std::vector<std::string_view> itemsOf(std::string_view text) {
 }
 
 std::optional<Value> numberFrom(std::string_view text) {
-  std::string digits(text);
+  std::string digits = syntax::withPlainSigns(text);
   std::erase(digits, '_');
+  if (digits.ends_with(" %")) digits.erase(digits.size() - 2, 1);
   const bool percent = digits.ends_with('%');
   if (percent) digits.pop_back();
   std::int64_t whole = 0;
@@ -207,13 +209,16 @@ class MeasureParser {
     bool known = false;
     for (std::size_t at = 0; at < text_.size(); ++at) {
       if (text_[at] == '"') at = std::min(closingQuote(text_, at), text_.size() - 1);
+      const syntax::Character next = syntax::firstCharacter(text_.substr(at));
+      const bool isStart = (text_[at] & 0xC0) != 0x80;
+      const std::string_view plain = isStart ? syntax::plainSpelling(next.code) : "";
       const auto sign = std::find_if(signs.begin(), signs.end(), [&](const auto& each) {
-        return text_.substr(at).starts_with(each.first);
+        return plain == each.first || text_.substr(at).starts_with(each.first);
       });
       if (sign == signs.end()) continue;
       std::string label = unquoted(text_.substr(0, at));
       const bool isLabel = !sitesGiving(rules_, label).empty();
-      at += sign->first.size() - 1;
+      at += (plain.empty() ? sign->first.size() : next.bytes) - 1;
       if (known && !isLabel) continue;
       split = true;
       known = isLabel;
@@ -274,7 +279,15 @@ class MeasureParser {
 }  // namespace
 
 Measure parseMeasure(const ir::Rules& rules, std::string_view text) {
-  return MeasureParser(rules, text).parse();
+  const std::string decoded = syntax::decode(text);
+  // Curly quotes stand for straight ones, unless they are part of the label.
+  const bool areLabels = std::any_of(rules.outputs.begin(), rules.outputs.end(), [&](const auto& site) {
+    return std::any_of(site.pieces.begin(), site.pieces.end(), [&](const std::string& piece) {
+      return decoded.find(piece) != nowhere && syntax::withPlainQuotes(piece) != piece;
+    });
+  });
+  const std::string typed = areLabels ? decoded : syntax::withPlainQuotes(decoded);
+  return MeasureParser(rules, typed).parse();
 }
 
 }  // namespace oddsworth::study

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/commas.hpp"
 #include "base/threads.hpp"
 #include "simulate/simulate.hpp"
 #include "study/axes.hpp"
@@ -51,9 +52,9 @@ std::size_t countSettings(const ir::Rules& rules, const std::vector<Axis>& axes)
   if (count <= mostSettings) return static_cast<std::size_t>(count);
   throw Error(
       Error::Kind::Limit,
-      Diagnostic{
-          fmt::format("this sweep has {:.15g} settings, and the most allowed is {}", count, mostSettings),
-          fmt::format("that is {}\nname fewer knobs with `--vary`, or use a larger `step`", factors)});
+      Diagnostic{fmt::format("this sweep has {:.15g} settings, and the most allowed is {}", count,
+                             withCommas(mostSettings)),
+                 fmt::format("that is {}\nname fewer knobs with `--vary`, or use a larger `step`", factors)});
 }
 
 class Sweep {

@@ -11,13 +11,6 @@ constexpr char32_t replacement = 0xFFFD;
 
 bool isSurrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
 
-void append(std::string& text, char32_t code) {
-  static constexpr std::array<char32_t, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-  unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(leads[more] | (code >> (6 * more)));
-  while (more-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * more)) & 0x3F));
-}
-
 bool startsWithUtf8(std::string_view bytes) {
   static constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
   const auto lead = static_cast<unsigned char>(bytes[0]);
@@ -48,13 +41,38 @@ std::string fromUtf16(std::string_view bytes, bool bigEndian) {
       at += 2;
       code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
     }
-    append(text, isSurrogate(code) ? replacement : code);
+    appendCharacter(text, code);
   }
   return text;
 }
 
+// Soft hyphens, and the marks that allow or forbid a break.
+bool isInvisible(char32_t code) {
+  return code == 0xAD || code == 0x200B || (code >= 0x2060 && code <= 0x2064) || code == 0xFEFF;
+}
+
+// Joiners and marks of direction, which matter inside emoji and Arabic, but not beside plain letters.
+bool onlyShapes(char32_t code) {
+  return (code >= 0x200C && code <= 0x200F) || (code >= 0x202A && code <= 0x202C);
+}
+
+void appendAsSeen(std::string& text, char32_t code, std::string_view rest) {
+  static constexpr std::array ligatures{"ff", "fi", "fl", "ffi", "ffl", "st", "st"};
+  const auto isPlain = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  if (isInvisible(code)) return;
+  if (onlyShapes(code) && (text.empty() || isPlain(text.back()) || rest.empty() || isPlain(rest[0]))) return;
+  if (code == 0x85 || code == 0x2028 || code == 0x2029) {
+    text += '\n';
+  } else if (code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x205F) {
+    text += ' ';
+  } else if (code >= 0xFB00 && code < 0xFB00 + ligatures.size()) {
+    text += ligatures[code - 0xFB00];
+  } else {
+    appendCharacter(text, code);
+  }
+}
+
 std::string tidied(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   std::string text;
   text.reserve(bytes.size());
   while (!bytes.empty()) {
@@ -67,15 +85,30 @@ std::string tidied(std::string_view bytes) {
       text += bytes[0];
     } else if (startsWithUtf8(bytes)) {
       const Character found = firstCharacter(bytes);
-      const bool endsLine = found.code == 0x85 || found.code == 0x2028 || found.code == 0x2029;
-      append(text, endsLine ? U'\n' : found.code);
       taken = found.bytes;
+      appendAsSeen(text, found.code, bytes.substr(taken));
     } else {
-      append(text, fromWindows1252(byte));
+      appendAsSeen(text, fromWindows1252(byte), bytes.substr(taken));
     }
     bytes.remove_prefix(taken);
   }
   return text;
+}
+
+std::string retyped(std::string_view bytes, bool signsToo) {
+  const std::string text = decode(bytes);
+  std::string plain;
+  char32_t opener = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character next = firstCharacter(rest);
+    const bool isEscaped = opener != 0 && plain.ends_with('\\');
+    const bool isQuote = !isEscaped && (next.code == '"' || (opener != '"' && isCurlyQuote(next.code)));
+    if (isQuote) opener = opener == 0 ? next.code : 0;
+    const std::string_view sign = isQuote ? "\"" : signsToo && opener == 0 ? plainSpelling(next.code) : "";
+    plain += sign.empty() ? rest.substr(0, next.bytes) : sign;
+    rest.remove_prefix(next.bytes);
+  }
+  return plain;
 }
 
 }  // namespace
@@ -88,6 +121,18 @@ std::string decode(std::string_view bytes) {
   if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0))
     return tidied(fromUtf16(bytes, true));
   return tidied(bytes);
+}
+
+std::string withPlainQuotes(std::string_view bytes) { return retyped(bytes, false); }
+
+std::string withPlainSigns(std::string_view bytes) { return retyped(bytes, true); }
+
+void appendCharacter(std::string& text, char32_t code) {
+  static constexpr std::array<char32_t, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
+  if (isSurrogate(code)) code = replacement;
+  unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  text += static_cast<char>(leads[more] | (code >> (6 * more)));
+  while (more-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * more)) & 0x3F));
 }
 
 Character firstCharacter(std::string_view text) {
@@ -134,15 +179,21 @@ std::string_view plainSpelling(char32_t code) {
     case U'‑':
     case U'‒':
     case U'–':
+    case U'―':
     case U'—': return "-";
     case U'×':
+    case U'✕':
+    case U'⨯':
     case U'⋅':
     case U'∗': return "*";
     case U'÷':
+    case U'⁄':
     case U'∕': return "/";
     case U'≥':
+    case U'≧':
     case U'⩾': return ">=";
     case U'≤':
+    case U'≦':
     case U'⩽': return "<=";
     case U'≠': return "!=";
     case U'⇒': return "=>";

@@ -8,7 +8,18 @@
 namespace oddsworth::syntax {
 
 /// Valid UTF-8 with plain line ends and no byte order mark, from UTF-8, UTF-16 or Windows-1252.
+/// Spaces of every width become plain ones, ligatures become their letters, and what cannot be seen is left
+/// out.
 std::string decode(std::string_view bytes);
+
+/// As `withPlainQuotes`, and with the keyboard's spelling of each sign outside the quotes.
+std::string withPlainSigns(std::string_view bytes);
+
+/// Decoded, and with straight quotes around any text that curly ones open.
+std::string withPlainQuotes(std::string_view bytes);
+
+/// As UTF-8. Half of a surrogate pair becomes U+FFFD.
+void appendCharacter(std::string& text, char32_t code);
 
 struct Character {
   char32_t code = 0;

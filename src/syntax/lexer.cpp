@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/bounds.hpp"
 #include "syntax/characters.hpp"
 
 namespace oddsworth::syntax {
@@ -94,6 +95,7 @@ class Lexer {
   }
 
   void add(TokenKind kind, std::size_t begin, std::string_view text) {
+    keepToBudget(tokens_.size() * sizeof(Token));
     const bool touches = !tokens_.empty() && tokens_.back().span.end == begin;
     tokens_.push_back(
         {kind, startsLine_, touches, static_cast<std::uint32_t>(open_.size()), since(begin), text});
@@ -351,6 +353,10 @@ class Lexer {
     if (plain.size() == 1 && peek() == '=') {
       ++at_;
       plain = plain == "-" ? "-=" : plain == "*" ? "*=" : "/=";
+    }
+    if (plain == "-" && peek() == '>') {
+      ++at_;
+      plain = "->";
     }
     if (!plain.empty()) return add(TokenKind::Sign, begin, plain);
     if (first == '!') {

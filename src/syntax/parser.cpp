@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/bounds.hpp"
+
 namespace oddsworth::syntax {
 
 std::string_view spelling(Operator op) {
@@ -92,6 +94,7 @@ void Parser::readName(Node& node, std::string_view what) {
 }
 
 Node& Parser::make(Form form, Span span) {
+  keepToBudget(tokens_.size() * sizeof(Token) + tree_.nodes.size() * sizeof(Node));
   Node& node = tree_.nodes.emplace_back();
   node.form = form;
   node.span = node.nameSpan = span;

@@ -357,6 +357,11 @@ Node& Parser::output(Node& node) {
   if (continues("as")) {
     advance();
     node.second = expression();
+    if (node.second->is(Form::Name) && peek().kind == TokenKind::Name && !peek().startsLine) {
+      Span words = node.second->span;
+      while (peek().kind == TokenKind::Name && !peek().startsLine) words.end = advance().span.end;
+      fail(words, "a label goes in quotes", fmt::format("write `as \"{}\"`", source(words)));
+    }
   }
   return node;
 }

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <optional>
 
+#include "base/bounds.hpp"
+#include "base/commas.hpp"
 #include "base/suggest.hpp"
 #include "ir/dice.hpp"
 #include "syntax/characters.hpp"
@@ -36,7 +38,7 @@ std::string typed(std::string_view text) {
     const auto [code, bytes] = syntax::firstCharacter(text);
     if (isBlank(code)) {
       plain += ' ';
-    } else if (code == U'−' || code == U'–' || code == U'—') {
+    } else if (syntax::plainSpelling(code) == "-") {
       plain += '-';
     } else if (code == U'¼' || code == U'½' || code == U'¾' || code == U'⅛') {
       plain += code == U'¼' ? " 1/4" : code == U'½' ? " 1/2" : code == U'¾' ? " 3/4" : " 1/8";
@@ -200,21 +202,19 @@ std::string plainName(std::string_view name) {
         (code >= 0x410 && code <= 0x42F)) {
       code += 32;
     }
-    appendCharacter(plain, code);
+    syntax::appendCharacter(plain, code);
   }
   return plain;
 }
 
-std::string columnLetters(std::size_t column) {
-  return (column < 26 ? "" : columnLetters(column / 26 - 1)) + static_cast<char>('A' + column % 26);
+void checkCells(std::size_t cells) {
+  if (cells > mostCells) throw Unreadable{"it has too many cells", "the limit is " + withCommas(mostCells)};
+  // Each has its row to pay for too.
+  keepToBudget(cells * (sizeof(Cell) + sizeof(Row)));
 }
 
-void appendCharacter(std::string& text, char32_t code) {
-  static constexpr std::array<char32_t, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-  if (code >= 0xD800 && code <= 0xDFFF) code = 0xFFFD;
-  unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(leads[more] | (code >> (6 * more)));
-  while (more-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * more)) & 0x3F));
+std::string columnLetters(std::size_t column) {
+  return (column < 26 ? "" : columnLetters(column / 26 - 1)) + static_cast<char>('A' + column % 26);
 }
 
 void NumberStyle::learnFrom(std::string_view cell) {

@@ -18,8 +18,6 @@ std::string shortened(std::string_view text);
 std::string plainName(std::string_view name);
 /// `A` for column 0.
 std::string columnLetters(std::size_t column);
-/// Half of a UTF-16 pair becomes U+FFFD.
-void appendCharacter(std::string& text, char32_t code);
 
 /// What a file shows of the way that it writes numbers, which settles `1,250` and `1.250`.
 struct NumberStyle {

@@ -4,6 +4,9 @@
 
 #include <charconv>
 
+#include "base/bounds.hpp"
+#include "base/commas.hpp"
+#include "syntax/characters.hpp"
 #include "tables/cells.hpp"
 #include "tables/sheet.hpp"
 
@@ -70,7 +73,7 @@ class JsonReader {
       if ((low & 0xFC00) != 0xDC00) refuse("the second half of a character");
       code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
     }
-    appendCharacter(text, code);
+    syntax::appendCharacter(text, code);
   }
 
   // After the opening quote.
@@ -105,10 +108,12 @@ class JsonReader {
 
   Item value(int depth) {
     if (depth > deepestNesting || ++count_ > mostValues) {
-      throw Unreadable{"its JSON is too large",
-                       fmt::format("the limit is {} values, nested {} deep", mostValues, deepestNesting),
-                       line_};
+      throw Unreadable{
+          "its JSON is too large",
+          fmt::format("the limit is {} values, nested {} deep", withCommas(mostValues), deepestNesting),
+          line_};
     }
+    keepToBudget(count_ * 2 * sizeof(Item));
     skipSpaces();
     Item item{{}, line_};
     if (take("\"")) {

@@ -45,12 +45,12 @@ Sheet readSeparated(std::string_view text, char separator, std::size_t mostRows)
   Sheet sheet{{}, {}, separator};
   std::size_t cells = 0;
   std::size_t at = 0;
+  std::size_t lastWidth = 0;
   for (int number = 1; at < text.size() && (mostRows == 0 || sheet.rows.size() < mostRows); ++number) {
     Row row{number};
-    if (!sheet.rows.empty()) row.cells.reserve(sheet.rows.back().cells.size());
+    row.cells.reserve(lastWidth);
     do {
-      if (++cells > mostCells)
-        throw Unreadable{"it has too many cells", fmt::format("the limit is {}", mostCells)};
+      checkCells(++cells);
       std::string& cell = row.cells.emplace_back().text;
       if (!readCell(text, at, separator, cell) && mostRows == 0) {
         throw Unreadable{fmt::format("the quotes in row {}, column {} do not pair up: `{}`", number,
@@ -58,6 +58,7 @@ Sheet readSeparated(std::string_view text, char separator, std::size_t mostRows)
                          "put the whole cell in quotes, and write a quote inside it twice", number};
       }
     } while (at++ < text.size() && text[at - 1] == separator);
+    lastWidth = row.cells.size();
     if (std::any_of(row.cells.begin(), row.cells.end(), [](const Cell& cell) { return !cell.text.empty(); }))
       sheet.rows.push_back(std::move(row));
   }

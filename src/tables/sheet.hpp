@@ -50,6 +50,9 @@ struct Unreadable {
 /// A few bytes can describe a vast grid.
 constexpr std::size_t mostCells = 10'000'000;
 
+/// To be called as the count of cells grows. Throws `Unreadable`, or an `Error` if the budget is spent.
+void checkCells(std::size_t cells);
+
 /// Splits UTF-8 text with plain line ends. With `mostRows`, it only takes a look and forgives bad quotes.
 Sheet readSeparated(std::string_view text, char separator, std::size_t mostRows = 0);
 

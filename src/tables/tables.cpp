@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/bounds.hpp"
 #include "base/suggest.hpp"
 #include "syntax/characters.hpp"
 #include "tables/values.hpp"
@@ -284,6 +285,7 @@ class Loader {
         throw Unreadable{fmt::format("row {} is not an object", at + 1),
                          fmt::format("write each as `{{\"{}\": ...}}`", type_.members[0]), row.line};
       }
+      keepToBudget(matched.size() * type_.parts.size() * sizeof(const Item*));
       matched.push_back(reader_.match(type_, row));
       for (const Item& member : row.items) keys.insert(member.key);
     }
@@ -303,6 +305,7 @@ class Loader {
   /// `place` leaves a bracket open, for the path inside the cell.
   template <class Place>
   void readField(std::size_t index, const Item* item, int line, Place place) {
+    keepToBudget(2 * (slots_.size() * sizeof(Slot) + notes_.size() * sizeof(Diagnostic)));
     const std::size_t before = slots_.size();
     try {
       reader_.field(type_, index, item, slots_);

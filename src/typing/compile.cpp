@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/commas.hpp"
 #include "ir/own_names.hpp"
 #include "typing/compiler.hpp"
 
@@ -134,7 +135,7 @@ std::string Compiler::quote(Span span) const {
 void Compiler::refuseLargeType(Span span) const {
   reporter_.refuse(span, "this type is too large",
                    fmt::format("a type may have {} parts, nested {} deep; keep long rows in a list",
-                               mostSlots, deepestType));
+                               withCommas(mostSlots), deepestType));
 }
 
 Operand Compiler::unknown() {

@@ -361,6 +361,7 @@ class Compiler {
   Types types_;
   Reporter reporter_;
   Heap heap_;
+  const Node* label_ = nullptr;  // Of the `output` being compiled.
 
   // Kept from one reading to the next.
   std::map<std::tuple<const Node*, const Callable*, std::vector<Given>>, Instance> instances_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/commas.hpp"
 #include "typing/compiler.hpp"
 
 namespace oddsworth::typing {
@@ -89,8 +90,9 @@ Instance& Compiler::instantiate(const Callee& callee, const std::vector<Given>& 
     return instance;
   }
   if (program_.functions.size() > mostInstances) {
-    reporter_.refuse(call.span, "these rules need too many copies of their functions",
-                     fmt::format("each set of argument types makes one, and the limit is {}", mostInstances));
+    reporter_.refuse(
+        call.span, "these rules need too many copies of their functions",
+        fmt::format("each set of argument types makes one, and the limit is {}", withCommas(mostInstances)));
   }
   instance.reading = readingNumber_;
   instance.isOpen = true;

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/commas.hpp"
 #include "values/arithmetic.hpp"
 
 namespace oddsworth::typing {
@@ -30,8 +31,10 @@ std::vector<std::vector<Slot>> knobRange(Kind kind, Slot low, Slot high, std::op
   const std::uint64_t wholeSteps = whole ? gap / wholeStep : 0;
   const double steps = whole ? static_cast<double>(wholeSteps) : std::floor(width / stride + 1e-9);
   if (!(steps < mostKnobValues)) {
-    throw Fault{"this range has too many values",
-                fmt::format("the limit is {}; give it a larger `step`", mostKnobValues)};
+    throw Fault{steps < 0x1p53 ? fmt::format("this range has too many values ({})",
+                                             withCommas(static_cast<std::uint64_t>(steps) + 1))
+                               : "this range has too many values to count",
+                fmt::format("the limit is {}; give it a larger `step`", withCommas(mostKnobValues))};
   }
   std::vector<std::vector<Slot>> values;
   for (std::uint64_t i = 0; i <= static_cast<std::uint64_t>(steps); ++i) {

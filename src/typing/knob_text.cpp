@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/commas.hpp"
 #include "base/suggest.hpp"
 #include "ir/dice.hpp"
 #include "syntax/characters.hpp"
@@ -153,6 +154,14 @@ std::vector<Slots> readRange(Type type, std::string_view text, Freezer& freezer)
                    stepped ? std::optional(number(text.substr(word + 6))) : std::nullopt);
 }
 
+std::string asTyped(Type type, std::string_view text) {
+  if (type->form != Shape::Text) return syntax::withPlainSigns(text);
+  // Quotes inside a text are part of it.
+  const std::string decoded = syntax::decode(text);
+  const bool isQuoted = syntax::isCurlyQuote(syntax::firstCharacter(decoded).code);
+  return isQuoted ? syntax::withPlainQuotes(decoded) : decoded;
+}
+
 [[noreturn]] void refuse(const ir::KnobSite& knob, std::string_view text, const Fault& fault) {
   throw Error(Error::Kind::Fault,
               Diagnostic{fault.message.empty() ? fmt::format("the knob `{}` is {}, so it cannot be `{}`",
@@ -166,7 +175,7 @@ std::vector<Slots> readRange(Type type, std::string_view text, Freezer& freezer)
 
 Slots readKnobValue(const ir::Program& program, std::size_t knob, std::string_view text, Freezer& freezer) {
   const ir::KnobSite& site = program.rules->knobs[knob];
-  const std::string decoded = syntax::decode(text);
+  const std::string decoded = asTyped(site.type, text);
   try {
     return readValue(site.type, decoded, freezer);
   } catch (const Fault& fault) {
@@ -178,7 +187,7 @@ std::vector<Slots> readKnobValues(const ir::Program& program, std::size_t knob, 
                                   Freezer& freezer) {
   const ir::KnobSite& site = program.rules->knobs[knob];
   const Shape shape = site.type->form;
-  const std::string decoded = syntax::decode(text);
+  const std::string decoded = asTyped(site.type, text);
   std::string_view all = trimmed(decoded);
   if (isWrapped(all, '[', ']')) all = all.substr(1, all.size() - 2);
   std::vector<Slots> values;
@@ -191,7 +200,8 @@ std::vector<Slots> readKnobValues(const ir::Program& program, std::size_t knob, 
         values.push_back(std::move(value));
       }
       if (values.size() > mostKnobValues)
-        throw Fault{"there are too many values", fmt::format("the limit is {}", mostKnobValues)};
+        throw Fault{fmt::format("that makes too many values ({})", withCommas(values.size())),
+                    "the limit is " + withCommas(mostKnobValues)};
     } catch (const Fault& fault) {
       refuse(site, part, fault);
     }

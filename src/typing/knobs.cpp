@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/commas.hpp"
 #include "ir/walker.hpp"
 #include "typing/compiler.hpp"
 #include "typing/knob_range.hpp"
@@ -119,7 +120,7 @@ std::vector<Slot> Compiler::workOut(const Constant& constant) {
                      placed.fault.hint);
   } catch (const ir::OutOfSteps&) {
     reporter_.refuse(constant.span, "this constant takes too long to work out",
-                     "the limit is 5 million steps, and 200 calls deep");
+                     fmt::format("the limit is {} steps, and 200 calls deep", withCommas(mostConstantSteps)));
   }
 }
 

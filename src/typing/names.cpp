@@ -215,6 +215,11 @@ Type Compiler::enumNamedBy(const Node& node) {
 }
 
 Operand Compiler::unknownName(const Node& node) {
+  if (&node == label_) {
+    reporter_.error(node.span, fmt::format("there is no Text called `{}`", node.name),
+                    fmt::format("a label goes in quotes: `as \"{}\"`", node.name));
+    return unknown();
+  }
   const Declared declared = findDeclaration(node.name, node.span);
   if (declared.node != nullptr && declared.node->is(Form::Struct)) {
     reporter_.error(node.span, fmt::format("`{}` is a struct, not a value", node.name),

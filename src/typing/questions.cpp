@@ -35,7 +35,12 @@ void Compiler::output(const Node& node, const Operand& recorded, const Node* lab
               "write `output {0} as \"each\"` to pool every turn, or `as \"turn {{i}}\"` to keep them apart",
               quote(node.span)));
     }
+  } else if (const Variable* named = label->is(Form::Name) ? findVariable(label->name) : nullptr;
+             named != nullptr && named->type != types_.text && named->type != types_.unknown) {
+    refuse(label->span, fmt::format("a label must be Text, but `{}` is {}", label->name, phrase(named->type)),
+           fmt::format("put it in quotes: `as \"{0}\"`, or `as \"{{{0}}}\"` for its value", label->name));
   } else {
+    const Scoped scoped(label_, label);
     for (const Node* piece : label->is(Form::Interpolation) ? label->items : std::vector{label}) {
       if (piece->is(Form::Text)) {
         site.pieces.back() += piece->text;

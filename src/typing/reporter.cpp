@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/bounds.hpp"
+#include "base/commas.hpp"
 #include "syntax/problem.hpp"
 
 namespace oddsworth::typing {
 namespace {
+
+// About what the IR of straight-line rules takes.
+constexpr std::uint64_t bytesPerStep = 32;
 
 auto placeOf(const Diagnostic& diagnostic) {
   return std::tie(diagnostic.file, diagnostic.line, diagnostic.column);
@@ -70,9 +75,11 @@ void Reporter::refuse(Span span, std::string message, std::string hint) const {
 
 void Reporter::spend(std::uint64_t work, Span span) {
   work_ += work;
+  keepToBudget(work_ * bytesPerStep);
   if (work_ <= mostWork) return;
   refuse(span, "these rules are too large to compile",
-         "the limit is 20 million steps of the compiler; use loops and lists in place of repeated lines");
+         fmt::format("the limit is {} steps of the compiler; use loops and lists in place of repeated lines",
+                     withCommas(mostWork)));
 }
 
 void Reporter::restart() {

@@ -23,6 +23,13 @@ class Check(ProgramTest):
         (finding,) = self.findings("knob armor = 2 in 0..20; output max(0, d8 - armor)")
         self.assertEqual((finding["kind"], finding["at"]), ("saturated-knob", {"armor": 8}))
 
+    def test_a_text_is_only_impossible_if_the_rules_write_it_out(self) -> None:
+        knob = "knob sides = 4 in 2..4; "
+        self.assertEqual(self.findings(knob + 'output "hit for {d(sides)}" as "said"', kind="impossible"), [])
+        named = knob + 'output if d(sides) > 2 { "hit" } else { "miss" } as "said"'
+        (finding,) = self.findings(named, kind="impossible")
+        self.assertEqual(finding["at"], {"sides": 2})
+
     def test_skipped_values_make_no_cliff(self) -> None:
         rules = "knob skill = 50 in 1..100; output d100 <= skill"
         self.assertEqual(self.findings(rules, "--vary=skill=20,50,80"), [])

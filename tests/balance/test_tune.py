@@ -105,6 +105,12 @@ class Tune(ProgramTest):
         self.assertIn(held, range(181, 199))
         self.assertGreater(near, 175)
 
+    def test_a_median_between_two_values_does_not_take_every_play(self) -> None:
+        rules = 'knob bonus = 0 in 0..9; output d20 + bonus as "total"'
+        report = self.report("tune", rules, "--measure", "median(total)", "--target", "13..16", *SIMULATE)
+        self.assertIn(report["best"]["bonus"], (3, 4, 5))
+        self.assertLess(report["results"][0]["plays"], 2_000_000)
+
     def test_slips_get_hints(self) -> None:
         for arguments, hint in [
             (["--vary=bonsu", "--measure=hit", "--target=60%"], "did you mean `bonus`?"),

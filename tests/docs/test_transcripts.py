@@ -78,6 +78,9 @@ class Transcripts(ProgramTest):
     def test_exact(self) -> None:
         self.check(ROOT / "docs" / "exact.md")
 
+    def test_limits(self) -> None:
+        self.check(ROOT / "docs" / "limits.md")
+
     def test_commands(self) -> None:
         self.check(ROOT / "docs" / "commands.md")
 

@@ -6,6 +6,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "base/bounds.hpp"
 #include "tables/sheet.hpp"
 
 namespace oddsworth::tables {
@@ -72,6 +73,7 @@ std::optional<std::string> Archive::read(std::string name) {
                      "copy the rows that you need into a new workbook"};
   }
   unpacked_ += entry.size;
+  keepToBudget(unpacked_);
   if (part(entry.start, 4) != "PK\3\4") refuseDamaged();
   const std::string_view packed =
       part(entry.start + 30 + number(entry.start + 26, 2) + number(entry.start + 28, 2), entry.packed);

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <pugixml.hpp>
 
+#include "base/bounds.hpp"
 #include "base/suggest.hpp"
 #include "syntax/characters.hpp"
 #include "tables/cells.hpp"
@@ -16,6 +17,9 @@ namespace oddsworth::tables {
 namespace {
 
 constexpr std::size_t mostColumns = 16384;
+// The fewest that a cell with a value can have, as in `<c><v>1</v></c>`.
+constexpr std::size_t marksOfACell = 4;
+constexpr std::size_t bytesOfAMark = 48;
 
 [[noreturn]] void refuseDamaged(std::string_view part) {
   throw Unreadable{fmt::format("the workbook's `{}` is missing or damaged", shortened(part)),
@@ -43,7 +47,7 @@ std::string textOf(pugi::xml_node holder) {
     unsigned code = 0;
     if (raw[i] == '_' && i + 6 < raw.size() && raw[i + 1] == 'x' && raw[i + 6] == '_' &&
         std::from_chars(&raw[i + 2], &raw[i + 6], code, 16).ptr == &raw[i + 6]) {
-      appendCharacter(text, code);
+      syntax::appendCharacter(text, code);
       i += 6;
     } else {
       text += raw[i];
@@ -94,6 +98,7 @@ class Workbook {
       if (!type.ends_with("/sharedStrings")) continue;
       const Part strings(archive_, path);
       for (const pugi::xml_node text : strings.root) {
+        keepToBudget(texts_.size() * sizeof(std::string));
         if (isCalled(text.name(), "si")) texts_.push_back(textOf(text));
       }
     }
@@ -120,6 +125,11 @@ class Workbook {
  private:
   struct Part {
     Part(Archive& archive, const std::string& path) : bytes(archive.read(path).value_or("")) {
+      // The tree of tags and attributes takes many times the room of its text.
+      const auto marks =
+          std::count_if(bytes.begin(), bytes.end(), [](char c) { return c == '<' || c == '='; });
+      checkCells(static_cast<std::size_t>(marks) / marksOfACell);
+      keepToBudget(bytes.size() + static_cast<std::size_t>(marks) * bytesOfAMark);
       if (!document.load_buffer_inplace(bytes.data(), bytes.size(),
                                         pugi::parse_default | pugi::parse_ws_pcdata_single)) {
         refuseDamaged(path);
@@ -169,8 +179,7 @@ class Workbook {
   // A long shared text can be repeated in any number of cells, so it counts by its length.
   void put(Row& row, std::size_t column, Cell cell) {
     cells_ += std::max(column + 1, row.cells.size()) - row.cells.size() + cell.text.size() / sizeof(Cell);
-    if (cells_ > mostCells)
-      throw Unreadable{"it has too many cells", fmt::format("the limit is {}", mostCells)};
+    checkCells(cells_);
     if (row.cells.size() <= column) row.cells.resize(column + 1);
     row.cells[column] = std::move(cell);
   }
