@@ -10,6 +10,7 @@ option(ODDSWORTH_TESTS "Build the tests" OFF)
 option(ODDSWORTH_BENCH "Build the programs that the benchmarks need" OFF)
 option(ODDSWORTH_WERROR "Treat compiler warnings as errors" OFF)
 option(ODDSWORTH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ODDSWORTH_FUZZ "Build the libFuzzer programs, as scripts/fuzz does" OFF)
 option(ODDSWORTH_STATIC "Link the program statically, so that it starts faster" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(ODDSWORTH_INSTALL "Install the program and the library" ${PROJECT_IS_TOP_LEVEL}
                        "NOT SKBUILD;NOT EMSCRIPTEN" OFF)
@@ -42,6 +43,10 @@ if(ODDSWORTH_TESTS)
   enable_testing()
   include(cmake/PythonTests.cmake)
   add_subdirectory(tests)
+endif()
+
+if(ODDSWORTH_FUZZ)
+  add_subdirectory(tests/fuzz/libfuzzer)
 endif()
 
 if(ODDSWORTH_BENCH)

@@ -1,0 +1,132 @@
+"""Writes each target's seeds and dictionary into a folder, from the examples, the tests and the source."""
+
+import ast
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tables.workbooks import Raw, save_workbook
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Every short text in a reader's source is a word that it may be looking for.
+SOURCES = {
+    "rules": [
+        "src/syntax/*.cpp",
+        "src/typing/intrinsics.cpp",
+        "src/typing/library.cpp",
+        "src/typing/names.cpp",
+    ],
+    "anydice": ["src/anydice/*.cpp"],
+    "rollers": ["src/rollers/*.cpp"],
+    "csv": ["src/tables/*.cpp"],
+    "json": ["src/tables/*.cpp"],
+    "xlsx": ["src/tables/xlsx/*.cpp"],
+    "measures": ["src/study/measure_parser.cpp", "src/typing/knob_text.cpp", "tests/fuzz/measures.cpp"],
+    "words": ["src/question/*.cpp"],
+    "journal": [],
+}
+ODD_WORDS = [
+    *"\u2212\u00d7\u2265\u201c\u00a0\u00ad\u200b\ufb01\ufeff",
+    "9223372036854775807",
+    "1e308",
+    "1000000",
+]
+
+TABLE = """name,hp,luck,leader,skill,physical,weapons,range,best,actions
+ogre,"1,200",50%,yes,Melee,2d6 + 1,club; rock,"1, 5","Bite, 3",
+rat,1,1/4,no,guns,d4,,"(2, 3)",,"Claw, 2; Tail, 1"
+"""
+MEASURES = [
+    "hero wins\n55%..65%",
+    '"damage" >= 10\n..0.5',
+    'percentile("damage", 90)\n10..20 step 2',
+    "goal\n3",
+    "armor == Armor.Mail\nMail,Plate",
+    "sd(damage)\n2d6,3d8 + 1",
+    'hits == [Hit(damage: 1, kinds: ["fire"])]\n[]',
+    "pair != (1, 2.5)\n(1, 2)",
+    "turn 2 in Mail of ogre < 3\ntrue",
+    'result = ogre\n"troll"',
+    "mean(a) >= b\n0..1",
+]
+# The first setting, with one output that has one row.
+ENTRY = "0 1 1 61 1 5 0 0 0 0 1 1 62 0 0 0 0 0 0 0 0 0 0 0 0 1 1 7" + " 0" * 40
+
+
+def files(*patterns: str) -> Iterator[bytes]:
+    return (path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern)))
+
+
+def texts_in(test: str) -> list[str]:
+    nodes = ast.walk(ast.parse((ROOT / "tests" / test).read_bytes()))
+    return sorted({n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)})
+
+
+def workbooks() -> Iterator[bytes]:
+    rows = [["name", "hp", "luck", "leader", "physical"], ["ogre", 59, 0.5, True, "2d6"]]
+    odd = [Raw('t="inlineStr"><is><r><t>r_x0061_t</t></r></is>'), Raw('s="1"><v>4</v>'), Raw("><f>A1</f>")]
+    merged = '<mergeCells><mergeCell ref="B2:B3"/></mergeCells>'
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "book.xlsx"
+        for sheets in ({"Monsters": rows}, {"Notes": [["x"]], "Monsters": [*rows, odd]}):
+            save_workbook(path, sheets, merged)
+            yield path.read_bytes()
+            with zipfile.ZipFile(path) as archive:
+                yield b"".join(f"\f{name}\n".encode() + archive.read(name) for name in archive.namelist())
+
+
+def command_lines() -> Iterator[str]:
+    for page in files("docs/*.md"):
+        for line in re.findall(r"^\$ oddsworth (.*[^\\\n])$", page.decode(), re.MULTILINE):
+            yield "\n".join(shlex.split(line))
+
+
+def seeds() -> dict[str, list[str | bytes]]:
+    programs = [
+        text if "output" in text else f"output {text}" for text in texts_in("dialects/test_anydice.py")
+    ]
+    tables = texts_in("tables/test_load.py")
+    return {
+        "rules": [*files("examples/*.odds", "tests/language/**/*.odds", "tests/exact/mechanics/*.odds")],
+        "anydice": [*programs],
+        "rollers": [text for text in texts_in("dialects/test_rollers.py") if re.search(r"d\d", text)],
+        "csv": [
+            TABLE,
+            TABLE.encode("utf-16"),
+            *files("examples/*.csv"),
+            *(t for t in tables if "name," in t),
+        ],
+        "json": [*files("examples/*.json"), *(text for text in tables if '{"' in text)],
+        "xlsx": [*workbooks()],
+        "measures": [*MEASURES],
+        "words": [*command_lines()],
+        "journal": [ENTRY],
+    }
+
+
+def dictionary(target: str) -> str:
+    source = b"".join(files(*SOURCES[target]))
+    words = set(re.findall(rb'"([^"\s\\]{1,20})"', source)) | {word.encode() for word in ODD_WORDS}
+    if target == "rules":
+        words |= set(re.findall(rb"^fn (\w+\()", b"".join(files("library/prelude/*")), re.MULTILINE))
+    return "".join('"' + "".join(f"\\x{byte:02x}" for byte in word) + '"\n' for word in sorted(words))
+
+
+def main(folder: Path) -> None:
+    for target, inputs in seeds().items():
+        shutil.rmtree(folder / target, ignore_errors=True)
+        (folder / target).mkdir(parents=True)
+        for number, seed in enumerate([*inputs, *files(f"tests/fuzz/found/{target}-*")]):
+            data = seed.encode(errors="replace") if isinstance(seed, str) else seed
+            (folder / target / str(number)).write_bytes(data)
+        (folder / f"{target}.dict").write_text(dictionary(target))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,19 @@
+#include <algorithm>
+
+#include "fuzz/targets.hpp"
+#include "question/arguments.hpp"
+
+namespace oddsworth::fuzz {
+
+// One word a line. They are only read, so no file is touched.
+void words(std::string_view bytes) {
+  question::Arguments arguments;
+  while (!bytes.empty()) {
+    arguments.push_back(bytes.substr(0, bytes.find('\n')));
+    bytes.remove_prefix(std::min(bytes.size(), arguments.back().size() + 1));
+  }
+  question::asksForJson(arguments);
+  accepts([&] { question::parse(arguments); });
+}
+
+}  // namespace oddsworth::fuzz
