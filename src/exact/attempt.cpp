@@ -13,6 +13,7 @@ namespace {
 constexpr double toleranceForNever = 1e-100;
 constexpr double leastTolerance = 1e-280;
 constexpr int mostTightenings = 4;
+constexpr std::uint64_t workWorthBlame = 100'000;
 
 template <class W>
 class Attempter {
@@ -70,13 +71,18 @@ class Attempter {
     } catch (const dist::TooSparse&) {
       tactics_.totals = tactics_.guesses = false;
       return false;
+    } catch (const EndlessGuess&) {
+      tactics_.guesses = false;
+      return false;
     } catch (const Runaway& runaway) {
       if (!std::exchange(tactics_.watchLoops, true)) return false;
       excuse(runaway.span, "line {} takes too many steps", "raise `--max-steps` if it should take that long");
     } catch (const Error& error) {
-      if (error.kind() != Error::Kind::Limit) throw;
+      // If the time went on something else, no line is to blame.
+      if (error.kind() != Error::Kind::Limit || meter_.work() < workWorthBlame) throw;
       Diagnostic late = engine.profile().excuse(false);
       late.message = fmt::format("{}: {}", error.what(), late.message);
+      late.hint += (late.hint.empty() ? "" : "; or ") + error.diagnostics()[0].hint;
       throw Error(Error::Kind::Limit, std::move(late));
     } catch (const ir::PlacedFault& placed) {
       if (!isGoodEnough_ || !placed.fault.tooLarge) throw;

@@ -173,7 +173,7 @@ Outcomes<W> Engine<W>::workOut(std::uint32_t stop, const Slot* arguments) {
     case StopKind::Guess: {
       Outcomes<W> guesses = summary(plan_.stops[stop].function, arguments + 1, {});
       // An endless die would be counted once for each guess.
-      if (dist::isPossible(guesses.endless)) throw dist::TooSparse{};
+      if (dist::isPossible(guesses.endless)) throw EndlessGuess{};
       std::fill(guesses.weights.begin(), guesses.weights.end(), dist::certain<W>());
       return guesses;
     }

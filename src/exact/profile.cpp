@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/commas.hpp"
+
 namespace oddsworth::exact {
 namespace {
 
@@ -15,12 +17,7 @@ constexpr std::size_t longestQuote = 40;
 // A state takes about as long to keep as this many steps take to follow.
 constexpr std::uint64_t stepsPerState = 4;
 constexpr std::uint64_t effortWorthAdvice = 2'000'000;
-
-std::string counted(std::uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-  return digits;
-}
+constexpr std::uint64_t fewestWorthCounting = 100;
 
 std::string quoted(const Sources& sources, Span span) {
   const std::string_view text = sources.text(span);
@@ -148,13 +145,14 @@ Diagnostic Profile::excuse(bool isMemory) const {
     }
     return rules_.sources.diagnose(*slowLoop_, message, "limit its turns, or make it likelier to end");
   }
-  if (stop != blamed_) {
+  if (stop != blamed_ && std::max(at.states, at.steps) >= fewestWorthCounting) {
     message = fmt::format("line {} is reached in too many ways (over {})", line,
-                          counted(std::max(at.states, at.steps)));
+                          withCommas(std::max(at.states, at.steps)));
     for (std::size_t i = 0; i < std::min<std::size_t>(at.variables.size(), 2); ++i) {
       const Cost::Variable& variable = at.variables[i];
-      message += i == 0 ? fmt::format(", as `{}` grew to {} values", variable.name, counted(variable.values))
-                        : fmt::format(" and `{}` to {}", variable.name, counted(variable.values));
+      message += i == 0
+                     ? fmt::format(", as `{}` grew to {} values", variable.name, withCommas(variable.values))
+                     : fmt::format(" and `{}` to {}", variable.name, withCommas(variable.values));
     }
   }
   return rules_.sources.diagnose(span, message,

@@ -14,6 +14,9 @@ struct Runaway {
   Span span;
 };
 
+/// Thrown when a die whose value was to be guessed may never end. The plan must do without guesses.
+struct EndlessGuess {};
+
 /// A state at a stop is its key: the live values, and then any other arguments that are not constant.
 struct StopShape {
   struct Argument {

@@ -460,6 +460,9 @@ void explore(Game& game, Exploring exploring, const Budget& budget, dist::Meter&
   } catch (const dist::TooSparse&) {
     tactics.plan.totals = tactics.plan.guesses = false;
     throw Retry{tactics};
+  } catch (const exact::EndlessGuess&) {
+    tactics.plan.guesses = false;
+    throw Retry{tactics};
   } catch (const exact::Runaway& runaway) {
     if (!std::exchange(tactics.plan.watchLoops, true)) throw Retry{tactics};
     throw outOfReach(runaway.span, "line {} takes too many steps",

@@ -70,12 +70,6 @@ std::pair<double, int> boundOf(double p) {
 
 }  // namespace
 
-std::string withCommas(std::uint64_t count) {
-  std::string text = std::to_string(count);
-  for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");
-  return text;
-}
-
 std::string roundedFor(double value, double error) {
   if (!std::isfinite(value)) return "too large";
   if (error > 0 && std::isfinite(error)) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/commas.hpp"
 #include "study/statistics.hpp"
 
 namespace oddsworth::report {
@@ -15,7 +16,7 @@ namespace oddsworth::report {
 constexpr double negligible = 1e-12;
 
 /// "1,000,000".
-std::string withCommas(std::uint64_t count);
+using oddsworth::withCommas;
 
 /// "12.245", or "12.24 ±0.01" with the 95% interval of a standard error.
 std::string figure(double value, double error = 0);

@@ -89,11 +89,6 @@ struct Suspect {
 
 }  // namespace
 
-std::string withCommas(std::uint64_t count) {
-  return count < 1000 ? std::to_string(count)
-                      : fmt::format("{},{:03}", withCommas(count / 1000), count % 1000);
-}
-
 void LastRolls::add(Event::Kind kind, int line, const std::string& text) {
   if (kind != Event::Kind::Roll && kind != Event::Kind::Choice) return;
   rolls_.push_back(fmt::format("line {}: {}", line, text));
@@ -123,8 +118,7 @@ Error explainFault(const Game& game, std::uint64_t play, const Fault& fault, Spa
   } catch (const Error&) {
     // Cancelled or out of time, but the fault is still the thing to report.
   }
-  const bool outOfMemory = fault.tooLarge && fault.message.ends_with("memory");
-  return {outOfMemory ? Error::Kind::Limit : Error::Kind::Fault, std::move(why)};
+  return {fault.outOfMemory ? Error::Kind::Limit : Error::Kind::Fault, std::move(why)};
 }
 
 Diagnostic explainRunaway(const Game& game, std::uint64_t play) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <string>
 
+#include "base/commas.hpp"
 #include "simulate/game.hpp"
 
 namespace oddsworth::simulate {
@@ -25,8 +26,5 @@ Error explainFault(const Game& game, std::uint64_t play, const Fault& fault, Spa
 
 /// For a play that ran past its steps: the loop that did not end, and the variable that grew in it.
 Diagnostic explainRunaway(const Game& game, std::uint64_t play);
-
-/// "12,345".
-std::string withCommas(std::uint64_t count);
 
 }  // namespace oddsworth::simulate

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/commas.hpp"
+
 namespace oddsworth {
 
 List* Arena::takeList(std::size_t slots) {
@@ -24,11 +26,13 @@ void Arena::clear() { *this = Arena(); }
 
 List* Heap::fresh(unsigned sizeClass, std::size_t items) {
   if (items > longestList) {
-    throw Fault{"this list is too long", "the limit is 10,000,000 items in a list, pool or text", true};
+    throw Fault{"this list is too long",
+                "the limit is " + withCommas(longestList) + " items in a list, pool or text", true};
   }
   const std::uint64_t slots = std::uint64_t{smallest} << sizeClass;
   if (arena_.bytes() + slots * sizeof(Slot) > limit_) {
-    throw Fault{"the lists in this play take too much memory", "keep only what the rules need later", true};
+    throw Fault{"the lists in this play take too much memory", "keep only what the rules need later", true,
+                true};
   }
   return arena_.takeList(static_cast<std::size_t>(slots));
 }

@@ -42,6 +42,7 @@ struct Fault {
   std::string message;
   std::string hint;
   bool tooLarge = false;  ///< A number or list outgrew its limit, as the far tail of an unbounded play may.
+  bool outOfMemory = false;  ///< As well as `tooLarge`: the lists together outgrew their heap.
 };
 
 }  // namespace oddsworth
