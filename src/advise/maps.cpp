@@ -62,11 +62,19 @@ struct Candidate {
   }
 };
 
+/// By variable, the values that it is held at. The players share them, so that their maps can be compared.
+using Slicings = std::map<std::string, std::vector<double>>;
+
 class Mapper {
  public:
   Mapper(const solve::BestPlay& best, std::vector<const Choice*> choices, int by, std::string_view conditions,
-         const Budget& budget)
-      : best_(best), choices_(std::move(choices)), by_(by), conditions_(conditions), budget_(budget) {}
+         Slicings& slicings, const Budget& budget)
+      : best_(best),
+        choices_(std::move(choices)),
+        by_(by),
+        conditions_(conditions),
+        slicings_(slicings),
+        budget_(budget) {}
 
   std::vector<StrategyMap> run() {
     survey();
@@ -189,13 +197,15 @@ class Mapper {
     if (axes_.size() > 1) std::swap(axes_[0], axes_[1]);
   }
 
-  /// All of a few, or else the least and two that are typical of the sample.
-  std::vector<double> valuesToHold(const Candidate& held) const {
-    if (held.values.size() <= mostSlices) return held.values;
-    std::vector<double> met;
-    for (const Sampled& each : sample_) met.push_back(held.feature.of({each.choice, each.inputs.data()}));
-    std::sort(met.begin(), met.end());
-    return {met[0], met[met.size() / 2], met[met.size() * 5 / 6]};
+  /// All of a few, or else the least and those a third and two thirds along.
+  std::vector<double> valuesToHold(const Candidate& held) {
+    const std::vector<double>& all = held.values;
+    if (all.size() <= mostSlices) return all;
+    const std::string& name = held.feature.text;
+    std::vector<double>& values = slicings_[name.substr(0, name.find('['))];
+    if (values.empty() || values.front() != all.front() || values.back() > all.back())
+      values = {all[0], all[all.size() / 3], all[all.size() * 2 / 3]};
+    return values;
   }
 
   std::vector<StrategyMap> fill() {
@@ -282,6 +292,7 @@ class Mapper {
   std::vector<const Choice*> choices_;
   int by_;
   std::string_view conditions_;
+  Slicings& slicings_;
   const Budget& budget_;
   PickNames picks_;
   std::vector<Sampled> sample_;
@@ -301,8 +312,9 @@ std::vector<StrategyMap> mapsOf(const solve::BestPlay& best, std::string_view co
     for (const Choice& choice : choices) {
       if (choice.site->name == first.site->name) namesakes.push_back(&choice);
     }
+    Slicings slicings;
     for (int by = 1; by <= 2 && namesakes[0] == &first && maps.size() < mostMaps; ++by) {
-      for (StrategyMap& map : Mapper(best, namesakes, by, conditions, budget).run())
+      for (StrategyMap& map : Mapper(best, namesakes, by, conditions, slicings, budget).run())
         maps.push_back(std::move(map));
     }
   }

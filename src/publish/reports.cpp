@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "publish/parts.hpp"
 #include "publish/publish.hpp"
 #include "report/remarks.hpp"
@@ -41,6 +43,46 @@ Chart mapChart(const StrategyMap& map, bool namesPlayer) {
         "Where the colour is pale, that pick is the best most often, but the rest of the position can change "
         "it.");
   return chart;
+}
+
+/// `banked[1]` for `banked[2]`, and the other way about.
+std::string withPlayersSwapped(std::string text) {
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i - 1] == '[' && text[i + 1] == ']' && (text[i] == '1' || text[i] == '2'))
+      text[i] = text[i] == '1' ? '2' : '1';
+  }
+  return text;
+}
+
+/// Whether player 2's map is player 1's, cell for cell, seen from the other seat.
+bool areMirrored(const StrategyMap& first, const StrategyMap& second) {
+  const auto isMirror = [](const StrategyMap::Axis& a, const StrategyMap::Axis& b) {
+    return a.name == withPlayersSwapped(b.name) &&
+           std::ranges::equal(a.values, b.values, {}, &Value::toString, &Value::toString);
+  };
+  const auto isSame = [](const StrategyMap::Cell& a, const StrategyMap::Cell& b) {
+    return a.across == b.across && a.up == b.up && a.pick == b.pick && a.varies == b.varies;
+  };
+  return first.by == 1 && second.by == 2 && first.choice == second.choice &&
+         first.held == withPlayersSwapped(second.held) && first.picks == second.picks &&
+         isMirror(first.across, second.across) && isMirror(first.up, second.up) &&
+         std::ranges::equal(first.cells, second.cells, isSame);
+}
+
+void addMaps(Document& document, const std::vector<StrategyMap>& maps) {
+  const bool hasPlayers = std::ranges::any_of(maps, [](const StrategyMap& map) { return map.by != 1; });
+  for (const StrategyMap& map : maps) {
+    if (std::ranges::any_of(maps, [&](const StrategyMap& other) { return areMirrored(other, map); }))
+      continue;
+    Chart chart = mapChart(map, hasPlayers);
+    if (std::ranges::any_of(maps, [&](const StrategyMap& other) { return areMirrored(map, other); })) {
+      const std::string names = map.held + map.across.name + map.up.name;
+      chart.captions.push_back(
+          fmt::format("Player 2's map is the same{}.",
+                      names == withPlayersSwapped(names) ? "" : ", with [1] and [2] swapped"));
+    }
+    document.add(std::move(chart));
+  }
 }
 
 }  // namespace
@@ -93,11 +135,8 @@ Document documentOf(const Report& report, const Style& style) {
     if (!isTable) addPage(report::addSections, report::goalSections(result));
   }
   if (report.strategy) {
-    const std::vector<StrategyMap>& maps = report.strategy->maps;
-    const bool hasPlayers =
-        std::any_of(maps.begin(), maps.end(), [](const StrategyMap& map) { return map.by != 1; });
-    for (const StrategyMap& map : maps) document.add(mapChart(map, hasPlayers));
-    document.isAddingDetail = !maps.empty();
+    addMaps(document, report.strategy->maps);
+    document.isAddingDetail = !report.strategy->maps.empty();
   }
   addPage(report::addSections, report::strategySections(report));
   document.isAddingDetail = false;

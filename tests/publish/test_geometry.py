@@ -194,7 +194,8 @@ class Questions(PictureTest):
             picks[row["by"], first, second, row["total"]] = row["pick"]
         charts = self.charts(*game) | self.charts(*game, "--at", "player == 1, banked[2] == 20")
         maps = {title: chart for title, chart in charts.items() if title.startswith("Best pick")}
-        self.assertEqual(len(maps), 7)
+        # Pig is an even game, so three maps serve both players. The fourth was asked for.
+        self.assertEqual(len(maps), 4)
         met = set()
         for title, chart in maps.items():
             by = "2" if "player 2" in title else "1"
@@ -207,3 +208,19 @@ class Questions(PictureTest):
                 self.assertEqual(chart.fill_at(across, down), chart.key().get(pick), (title, position))
                 met.add(pick)
         self.assertEqual(met, {"true", "false", None})
+
+    def test_a_second_player_has_a_map_only_if_it_differs(self) -> None:
+        game = """
+            let faces = [d6, d6]
+            for player in 1..2 {{
+              var face = faces[player]
+              if choose(name: "reroll", by: player) {{ face = if player == 1 {{ d6 }} else {{ {} }} }}
+              maximize if player == 1 {{ face }} else {{ -face }}
+            }}"""
+        for die, players in (("d6", 1), ("d10", 2)):
+            (self.folder / "seats.odds").write_text(game.format(die))
+            charts = self.charts("solve", "seats.odds")
+            maps = [chart for title, chart in charts.items() if title.startswith("Best pick")]
+            self.assertEqual(len(maps), players)
+            text = "".join(self.picture("solve", "seats.odds").itertext())
+            self.assertEqual("Player 2's map is the same" in text, players == 1)
