@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+import { notices } from "./notices.ts";
 
 // The charts and the editor write their own style sheets; no script but ours may run, and nothing may leave the site.
 const POLICY = [
@@ -21,17 +21,13 @@ export default defineConfig({
     target: "es2022",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
-    license: { fileName: "licences/libraries.md" },
     rolldownOptions: { checks: { pluginTimings: false } },
   },
   plugins: [
     {
-      name: "font-licences",
+      name: "notices",
       generateBundle() {
-        for (const font of ["inter", "jetbrains-mono"]) {
-          const source = readFileSync(new URL(`node_modules/@fontsource-variable/${font}/LICENSE`, import.meta.url));
-          this.emitFile({ type: "asset", fileName: `licences/${font}.txt`, source });
-        }
+        this.emitFile({ type: "asset", fileName: "NOTICES.txt", source: notices() });
       },
     },
     {

@@ -12,6 +12,7 @@ const TYPES = new Map([
   [".html", "text/html"],
   [".js", "text/javascript"],
   [".css", "text/css"],
+  [".txt", "text/plain; charset=utf-8"],
   [".svg", "image/svg+xml"],
   [".wasm", "application/wasm"],
 ]);

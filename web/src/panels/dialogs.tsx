@@ -148,6 +148,12 @@ export function Guide({ desk, onClose }: Props): VNode {
           );
         })}
       </div>
+      <p class="quiet">
+        Oddsworth is free software.{" "}
+        <a href="NOTICES.txt" target="_blank">
+          Licences
+        </a>
+      </p>
     </Dialog>
   );
 }
