@@ -11,7 +11,7 @@ const NUMBER = /^\d[\d_]*(\.\d+)?(e[-+]?\d+)?%?/;
 const DICE = /^\d*[dD](?:(?:\d+|%|F)(?:(?:kh|kl|dh|dl)\d*|(?:!!?(?!=)|ro?)(?:[<>]=?)?\d*)*(?![\p{L}\p{N}_])|(?=[({]))/u;
 const ROLLER_DICE = /^\d*[dD](?:\d+|[%Ffc])[a-z\d!<>=]*/;
 const KEYWORDS =
-  /^(and|as|assert|break|continue|else|enum|expect|fn|for|if|in|inout|knob|let|log|loop|match|maximize|minimize|not|or|output|return|step|struct|use|var|while)$/;
+  /^(and|as|assert|break|continue|else|enum|expect|fn|for|if|in|inout|knob|let|log|loop|match|maximize|minimize|not|or|output|return|struct|use|var|while)$/;
 const ANYDICE_KEYWORDS = /^(output|named|function|result|if|else|loop|over|set|to)$/;
 
 /** For each text that is open, how many braces are open inside it; 0 means in the text itself. */
@@ -38,7 +38,9 @@ function ruleToken(stream: StringStream, state: Nesting): string | null {
   if (stream.match(NUMBER)) return "number";
   if (stream.match(NAME_HERE)) {
     const word = stream.current();
-    if (KEYWORDS.test(word)) return "keyword";
+    // Elsewhere than after a range, `step` is a name like any other.
+    const isStep = word === "step" && /\.\.\s*\S+\s+$/.test(stream.string.slice(0, stream.start));
+    if (isStep || KEYWORDS.test(word)) return "keyword";
     if (word === "true" || word === "false") return "number";
     return /^\p{Lu}/u.test(word) ? "typeName" : stream.peek() === "(" ? "labelName" : null;
   }

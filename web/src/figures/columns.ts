@@ -1,10 +1,10 @@
 // The figures of a sweep: a column for each number worth following, with a cell for each setting.
 
-import type { Method, Result } from "../engine/protocol";
+import type { Result } from "../engine/protocol";
 import { merged } from "./lists";
 import { measureTitle, parseMeasure } from "./measures";
-import { chanceOf, kindOf, meanText, noChance, type Series, seriesOf } from "./outputs";
-import { type Chance, estimateText, figure, percentage, plainChance, valueText } from "./words";
+import { chanceOf, isOnceAPlay, kindOf, meanText, noChance, PARTLY, type Series, seriesOf } from "./outputs";
+import { type Chance, estimateText, figure, NEGLIGIBLE, percentage, plainChance, rounded, valueText } from "./words";
 
 /** An output with more outcomes than this is followed by picking a measure. */
 const MOST_OUTCOMES = 24;
@@ -13,7 +13,8 @@ export interface Cell {
   value: number;
   error: number;
   text: string;
-  method: Method;
+  /** "exact", "simulate" or `PARTLY`. */
+  method: string;
 }
 
 export interface Column {
@@ -23,6 +24,12 @@ export interface Column {
   name: string;
   isChance: boolean;
   cells: (Cell | undefined)[];
+  /** Without which its figures would mislead. */
+  caveats?: string[];
+}
+
+function methodOf({ method, unresolved }: Pick<Series, "method" | "unresolved">): string {
+  return method === "exact" && unresolved > NEGLIGIBLE ? PARTLY : method;
 }
 
 function chanceCell(chance: Chance): Cell {
@@ -30,7 +37,7 @@ function chanceCell(chance: Chance): Cell {
     value: chance.p,
     error: chance.error,
     text: percentage(chance),
-    method: chance.records > 0 ? "simulate" : "exact",
+    method: methodOf({ method: chance.records > 0 ? "simulate" : "exact", unresolved: chance.unresolved }),
   };
 }
 
@@ -60,7 +67,7 @@ function outputColumns(label: string, all: readonly (Series | undefined)[]): Col
     const mean = (series: Series): Cell | undefined =>
       series.bounded === false
         ? undefined
-        : { value: series.mean ?? 0, error: series.mean_error ?? 0, text: meanText(series), method: series.method };
+        : { value: series.mean ?? 0, error: series.mean_error ?? 0, text: meanText(series), method: methodOf(series) };
     return [alone(`${label}, on average`, false, cells(mean))];
   }
   const lists = recorded.map(
@@ -94,31 +101,69 @@ function measureCell(result: Result, text: string, isChance: boolean): Cell | un
   const series = seriesOf(result).find(({ label }) => label === parseMeasure(text)?.label);
   if (text === "goal") return goalCell(result, isChance);
   if (value === null || !series) return undefined;
-  if (!isChance) return { value, error, text: figure(value, error), method: series.method };
+  if (!isChance) return { value, error, text: figure(value, error), method: methodOf(series) };
   // A sum of chances can fall short of 1 by rounding alone.
   const p = value > 1 - 1e-14 ? 1 : value;
   return chanceCell({ ...plainChance(p, error, noChance(series).records), unresolved: series.unresolved });
 }
 
-export function columnsOf(results: readonly Result[], isChance: (measure: string) => boolean): Column[] {
-  const measures = results[0]?.measures?.map(({ measure }) => measure) ?? [];
-  const measured = (measures.length > 0 ? measures : results.some(({ goal }) => goal) ? ["goal"] : []).map((text) =>
+/** The columns of one output, followed by how often it is recorded unless that is once in every play. */
+function withFrequency(label: string, all: readonly (Series | undefined)[], columns: readonly Column[]): Column[] {
+  const known = all.filter((series) => series !== undefined);
+  const unresolved = known.reduce((most, series) => Math.max(most, series.unresolved), 0);
+  const isOnce = known.every(isOnceAPlay);
+  const isShare = known.every((series) => series.conditional || series.per_play === 0 || isOnceAPlay(series));
+  const caveats = [
+    !isOnce && (isShare ? `${label}: of the plays that record it.` : `${label}: of all the times that it is recorded.`),
+    unresolved > NEGLIGIBLE && `${label}: up to ${rounded(100 * unresolved)}% of plays were not followed to their end.`,
+  ].filter((text) => text !== false);
+  const own = columns.map((column) => ({ ...column, caveats }));
+  if (isOnce) return own;
+  const cell = (series: Series): Cell => {
+    const { per_play: value, per_play_error: error = 0 } = series;
+    return isShare
+      ? chanceCell({
+          ...plainChance(value, error, series.method === "simulate" ? series.plays : 0),
+          unresolved: series.unresolved,
+        })
+      : { value, error, text: figure(value, error), method: methodOf(series) };
+  };
+  const title = isShare ? `plays that record ${label}` : `${label}, times a play`;
+  return [
+    ...own,
     alone(
-      measureTitle(text),
-      isChance(text),
-      results.map((result) => measureCell(result, text, isChance(text))),
+      title,
+      isShare,
+      all.map((series) => series && cell(series)),
     ),
+  ];
+}
+
+function endlessColumns(results: readonly Result[]): Column[] {
+  if (!results.some(({ endless }) => endless)) return [];
+  // A simulation cannot tell a play that never ends from a long one.
+  const cells = results.map(({ endless = 0, method }) =>
+    endless > 0 || method === "exact" ? chanceCell(plainChance(endless)) : undefined,
   );
-  if (measures.length > 0) return measured;
+  return [alone("the play never ends", true, cells)];
+}
+
+export function columnsOf(results: readonly Result[], isChance: (measure: string) => boolean): Column[] {
   const byLabel = results.map((result) => new Map(seriesOf(result).map((series) => [series.label, series])));
-  const labels = new Set(byLabel.flatMap((outputs) => [...outputs.keys()]));
+  const allOf = (label: string): (Series | undefined)[] => byLabel.map((outputs) => outputs.get(label));
+  const measures = results[0]?.measures?.map(({ measure }) => measure) ?? [];
+  const measured = (measures.length > 0 ? measures : results.some(({ goal }) => goal) ? ["goal"] : []).flatMap(
+    (text) => {
+      const cells = results.map((result) => measureCell(result, text, isChance(text)));
+      const columns = [alone(measureTitle(text), isChance(text), cells)];
+      const label = text === "goal" ? undefined : parseMeasure(text)?.label;
+      return label === undefined ? columns : withFrequency(label, allOf(label), columns);
+    },
+  );
+  const labels = new Set(measures.length > 0 ? [] : byLabel.flatMap((outputs) => [...outputs.keys()]));
   return [
     ...measured,
-    ...[...labels].flatMap((label) =>
-      outputColumns(
-        label,
-        byLabel.map((outputs) => outputs.get(label)),
-      ),
-    ),
+    ...[...labels].flatMap((label) => withFrequency(label, allOf(label), outputColumns(label, allOf(label)))),
+    ...endlessColumns(results),
   ];
 }

@@ -11,6 +11,8 @@ export const MOST_OVERLAID = 8;
 /** Left off each end of a graph whose tail would squash the rest. */
 const TAIL = 1e-4;
 const MOST_BARS = 160;
+/** Bars nearer than this share of the axis would hide each other. */
+const LEAST_GAP = 1 / 600;
 
 export interface GridRow {
   label: string;
@@ -210,9 +212,14 @@ export function drawingOf(outputs: readonly Series[], view: View): Drawing {
   const values = new Set(
     group.flatMap((series) => series.rows.map((row) => +row.value)).filter((x) => x >= low && x <= high),
   );
+  const span = Math.min(high, most) - Math.max(low, least);
+  const isCrowded =
+    values.size > MOST_BARS ||
+    (view === "exactly" &&
+      [...values].sort((a, b) => a - b).some((value, at, all) => (all[at + 1] ?? Infinity) - value < LEAST_GAP * span));
   let place;
-  if (values.size > MOST_BARS && !group[0]?.bins) {
-    const rough = (Math.min(high, most) - Math.max(low, least)) / (MOST_BARS * 0.6);
+  if (isCrowded && !group[0]?.bins) {
+    const rough = span / (MOST_BARS * 0.6);
     const unit = 10 ** Math.floor(Math.log10(rough));
     const width = unit * ([1, 2, 5].find((times) => times * unit >= rough) ?? 10);
     const isWhole = [...values].every(Number.isInteger);

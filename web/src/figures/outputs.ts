@@ -80,9 +80,11 @@ export function quantile(pieces: readonly Piece[], share: number): number | unde
   return undefined;
 }
 
+export const PARTLY = "partly worked out";
+
 export function methodText(output: Output): string {
   if (output.method === "simulate") return "simulated";
-  if (output.unresolved > NEGLIGIBLE) return "partly worked out";
+  if (output.unresolved > NEGLIGIBLE) return PARTLY;
   return output.unresolved > 0 ? "exact to 1e-12" : "exact";
 }
 

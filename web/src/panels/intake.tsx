@@ -31,6 +31,9 @@ export function useIntake(engine: Engine, desk: Desk, study: Study): Intake {
   const { sound, latest } = study.reading;
   const paths = (): string[] => pathsOf(desk.model, [latest, sound]);
 
+  const openRules = ({ name, content }: NamedFile, files: NamedFile[] = []): void =>
+    desk.open(modelOf({ name, text: typeof content === "string" ? content : textOf(content), files }));
+
   const take = async (picked: File[], path?: string): Promise<void> => {
     const files = [];
     for (const file of picked) {
@@ -42,8 +45,9 @@ export function useIntake(engine: Engine, desk: Desk, study: Study): Intake {
     const place = (file: NamedFile): string | undefined => path ?? pathFor(desk.model, paths(), file.name);
     const main = files.find((file) => isRulesFile(file.name) && place(file) === undefined);
     if (main)
-      return desk.open(
-        modelOf({ name: main.name, text: textOf(main.content), files: files.filter((file) => file !== main) }),
+      return openRules(
+        main,
+        files.filter((file) => file !== main),
       );
     for (const file of files) {
       const target =
@@ -85,6 +89,14 @@ export function useIntake(engine: Engine, desk: Desk, study: Study): Intake {
     return (
       <Dialog title={`What is ${file.name} for?`} onClose={() => setUndecided(undefined)}>
         <div class="options">
+          {/\.txt$/i.test(file.name) && (
+            <Option
+              icon="die"
+              title="Rules to open"
+              says="As a model of its own"
+              onClick={choose(() => openRules(file))}
+            />
+          )}
           {paths()
             .filter((path) => !isRulesFile(path))
             .map((path) => (

@@ -78,8 +78,12 @@ function OtherRules({ bench }: { bench: Bench }): VNode {
     ["this", "these rules, as they are now"],
     ...models.map(({ id, model }) => [id, model.name] as const),
   ];
-  const copy = (id: string): void =>
-    bench.setField("compare.rules", (models.find((each) => each.id === id) ?? bench).model.text);
+  const copy = (id: string): void => {
+    const typed = bench.field("compare.rules") ?? "";
+    const isOnlyHere = typed.trim() !== "" && ![bench, ...models].some(({ model }) => model.text === typed);
+    const isWanted = !isOnlyHere || confirm("Replace the other rules? They are kept nowhere else.");
+    bench.setField("compare.rules", isWanted ? (models.find((each) => each.id === id) ?? bench).model.text : typed);
+  };
   return (
     <div class="other-rules">
       <textarea

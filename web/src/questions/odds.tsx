@@ -8,7 +8,7 @@ import { Badge, Card, Prose, Remark, Tile } from "../ui/controls";
 import { arenaOf } from "../work/fight";
 import { battleOf, BattleReport } from "./battle";
 import { Footnote, LookBar, lookOf } from "./forms";
-import { type Bench, settingWords, type Topic } from "./topic";
+import { type Bench, goalTitle, settingWords, type Topic } from "./topic";
 
 function Account({ explanation }: { explanation: Explanation }): VNode {
   const { labels, method, states, techniques, costs, advice } = explanation;
@@ -54,7 +54,7 @@ function Results({ bench, document }: { bench: Bench; document: RunDocument }): 
   return (
     <>
       {result.goal && goal && (
-        <Card title={goal.text} aside={<Badge method={result.goal.method} />}>
+        <Card title={goalTitle(bench)} aside={<Badge method={result.goal.method} />}>
           <Tile
             title={result.goal.play === "as-written" ? "As written" : "Under best play"}
             text={estimateText({ ...result.goal, is_chance: goal.isChance || undefined })}

@@ -4,7 +4,7 @@ import { counted, estimateText, gapText, rounded, valueText } from "../figures/w
 import { Badge, Card, Figure, Line, type Options, Prose, Remark, Table, Tile, usePage } from "../ui/controls";
 import { FieldBox, FieldChoice, LookBar, picked } from "./forms";
 import { ResultOutputs } from "./odds";
-import { type Bench, settingWords, type Topic } from "./topic";
+import { type Bench, goalTitle, settingWords, type Topic } from "./topic";
 
 /** How the figures of one goal are put into words. */
 interface Scale {
@@ -30,11 +30,15 @@ function heldOptions({ outline }: Bench): Options {
   return [["", "every choice"], ...choices, ["2", "a reply to player 2's defaults"]];
 }
 
+/** Those of a function that makes no choice are gone by the time that one is made. */
+function variablesOf({ model }: Bench): string[] {
+  const text = model.text.replace(/^fn .*\{\s*\n[^]*?^\}/gm, (body) => (/\bchoose\(/.test(body) ? body : ""));
+  return [...new Set([...text.matchAll(/^[^#\n]*?\bvar ([\p{L}\p{N}_]+)/gmu)].map(([, name = ""]) => name))];
+}
+
 function Form({ bench }: { bench: Bench }): VNode {
   const options = heldOptions(bench);
-  const variables = [
-    ...new Set([...bench.model.text.matchAll(/^[^#\n]*?\bvar ([\p{L}\p{N}_]+)/gmu)].map(([, name]) => name)),
-  ];
+  const variables = variablesOf(bench);
   return (
     <div class="form">
       <Line lead="Solve">
@@ -126,6 +130,38 @@ function Position({ advice, scale }: { advice: NonNullable<SolveDocument["at"]>[
   );
 }
 
+function Scorecard({ lines }: { lines: NonNullable<SolveDocument["points"]> }): VNode {
+  return (
+    <ol class="strategy">
+      {lines.map((line) => (
+        <li>
+          <span
+            class={`pick ${line.points < 0 ? "no" : ""}`}
+          >{`${line.points < 0 ? "−" : "+"}${Math.abs(line.points)}`}</span>
+          <span>
+            {line.if === undefined ? "× " : "if "}
+            <code>{line.if ?? line.times}</code>
+            {line.when !== "true" && [", when ", <code>{line.when}</code>]}
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Picks({ rules }: { rules: readonly Rule[] }): VNode {
+  return (
+    <ol class="strategy">
+      {rules.map(({ when, pick }, at) => (
+        <li>
+          <span class={`pick ${pick === false ? "no" : ""}`}>{pickText(pick)}</span>
+          <span>{when !== "true" ? ["when ", <code>{when}</code>] : at === 0 ? "always" : "otherwise"}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Strategy({ document, scale }: { document: SolveDocument; scale: Scale }): VNode {
   const { strategy = [], strategy_loss = [], strategy_gain = [], points = [] } = document;
   const losses = strategy_loss.map(({ by, loss, error }) => {
@@ -140,63 +176,40 @@ function Strategy({ document, scale }: { document: SolveDocument; scale: Scale }
       const who = strategy_gain.length > 1 ? `Player ${by}` : "Following them";
       return `${who} gains ${gapText(gain, error, scale.isChance)} over playing as written.`;
     });
+  const parts = [...new Set(strategy.map((rule) => subject(scale, rule)))].map((heading) => ({
+    heading,
+    rules: strategy.filter((rule) => subject(scale, rule) === heading),
+    lines: points.filter((line) => subject(scale, line) === heading),
+  }));
+  const sentences = [
+    parts.some(({ lines }) => lines.length === 0) &&
+      "In a list of picks, the first that fits applies, or the default if its pick is not on offer.",
+    points.length > 0 && "Between equal points, take the earlier option.",
+    points.some((line) => (line.if ?? line.times)?.startsWith("new ")) && "“New” means just after the pick.",
+    ...losses,
+    ...gains,
+  ];
   return (
     <Card title="How to play" aside={<Badge method="from sampled plays" />}>
-      {[...new Set(strategy.map((rule) => subject(scale, rule)))].map((heading) => (
+      {parts.map(({ heading, rules, lines }) => (
         <div class="position">
           <h4>
-            <Prose text={heading} />
+            <Prose text={lines.length > 0 ? `${heading}: pick the option with the most points` : heading} />
           </h4>
-          <ol class="strategy">
-            {strategy
-              .filter((rule) => subject(scale, rule) === heading)
-              .map(({ when, pick }, at) => (
-                <li>
-                  <span class={`pick ${pick === false ? "no" : ""}`}>{pickText(pick)}</span>
-                  <span>
-                    {when !== "true" ? (
-                      <>
-                        when <code>{when}</code>
-                      </>
-                    ) : at === 0 ? (
-                      "always"
-                    ) : (
-                      "otherwise"
-                    )}
-                  </span>
-                </li>
-              ))}
-            {points
-              .filter((line) => subject(scale, line) === heading)
-              .map((line) => (
-                <li>
-                  <span
-                    class={`pick ${line.points < 0 ? "no" : ""}`}
-                  >{`${line.points > 0 ? "+" : ""}${line.points}`}</span>
-                  <span>
-                    {line.if === undefined ? "× " : "if "}
-                    <code>{line.if ?? line.times}</code>
-                    {line.when !== "true" && (
-                      <>
-                        , when <code>{line.when}</code>
-                      </>
-                    )}
-                  </span>
-                </li>
-              ))}
-          </ol>
+          {lines.length > 0 ? <Scorecard lines={lines} /> : <Picks rules={rules} />}
         </div>
       ))}
-      <Remark
-        text={`The first rule that fits applies, or the default if its pick is not on offer. ${[...losses, ...gains].join(" ")}`}
-      />
+      <Remark text={sentences.filter(Boolean).join(" ")} />
     </Card>
   );
 }
 
 function factsOf({ choices = [] }: SolveDocument): string[] {
   return choices.flatMap(({ choice, positions, sampled, matters, always_best, never_best }) => {
-    const where = `in ${sampled ? "a sample of" : "all"} ${counted(positions, "position")}`;
+    const where =
+      positions === 1 && !sampled
+        ? "in its one position"
+        : `in ${sampled ? "a sample of" : "all"} ${counted(positions, "position")}`;
     if (!matters) return `At \`${choice}\`, the options are worth the same ${where}.`;
     if (always_best !== undefined) return `At \`${choice}\`, ${pickText(always_best)} is best ${where}.`;
     return never_best.length > 0
@@ -223,24 +236,23 @@ function Results({ bench, document }: { bench: Bench; document: SolveDocument })
           />
         </Card>
       )}
-      <Worth goal={result.goal} scale={scale} title={bench.outline.goal?.text ?? "The goal"} />
+      <Worth goal={result.goal} scale={scale} title={goalTitle(bench)} />
       {Boolean(document.strategy?.length) && <Strategy document={document} scale={scale} />}
       {mistakes.length > 0 && (
         <Card title="Costliest mistakes as written" aside={<Badge method="from sampled plays" />}>
           <ol class="strategy">
             {mistakes.map((rule) => (
               <li>
-                <span class="pick no" title="Its cost in an average play">
-                  −{gap(scale, rule.cost, 2)}
-                </span>
+                <span class="pick no">−{gap(scale, rule.cost, 2)}</span>
                 <span>
                   <Prose
-                    text={`At ${subject(scale, rule)}, pick ${pickText(rule.pick)} ${rule.when === "true" ? "always" : `when \`${rule.when}\``}`}
+                    text={`At ${subject(scale, rule)}, it is better to pick ${pickText(rule.pick)} ${rule.when === "true" ? "always" : `when \`${rule.when}\``}`}
                   />
                 </span>
               </li>
             ))}
           </ol>
+          <Remark text="Each figure is what the default costs there, in an average play." />
         </Card>
       )}
       {facts.length > 0 && (
@@ -255,7 +267,7 @@ function Results({ bench, document }: { bench: Bench; document: SolveDocument })
         </Card>
       )}
       {result.outputs.length > 0 && <LookBar bench={bench} />}
-      <ResultOutputs bench={bench} result={result} />
+      {result.outputs.length > 0 && <ResultOutputs bench={bench} result={result} />}
     </>
   );
 }

@@ -4,10 +4,10 @@ import { Chart, Key } from "../charts/chart";
 import { type Axes, extentOf, heatMap, type Point, RAMP, sweepCurves } from "../charts/sweep";
 import type { Knob, SweepDocument } from "../engine/protocol";
 import { MOST_OVERLAID } from "../figures/grid";
-import { type Column, columnsOf } from "../figures/columns";
+import { type Cell, type Column, columnsOf } from "../figures/columns";
 import { isChance } from "../figures/measures";
 import { valueText } from "../figures/words";
-import { badgeFor, Card, Figure, Line, type Options, Select, Table, usePage } from "../ui/controls";
+import { badgeFor, Card, Figure, Line, type Options, Remark, Select, Table, usePage } from "../ui/controls";
 import {
   chosenMeasure,
   FieldChoice,
@@ -73,7 +73,20 @@ interface Picture {
   title: string;
   axes: Axes;
   points: Point[];
-  sampled: { method: string }[];
+  columns: Column[];
+}
+
+const cellsOf = (columns: readonly Column[]): Cell[] =>
+  columns.flatMap(({ cells }) => cells.filter((cell) => cell !== undefined));
+
+function Caveats({ columns }: { columns: readonly Column[] }): VNode {
+  return (
+    <>
+      {[...new Set(columns.flatMap(({ caveats = [] }) => caveats))].map((text) => (
+        <Remark text={text} />
+      ))}
+    </>
+  );
 }
 
 /** With one knob, columns of a family share a picture. With two, the second knob makes the curves. */
@@ -89,7 +102,7 @@ function picturesOf({ swept: [across = "", down], results }: SweepDocument, colu
   return families.map((family) => ({
     title: (family.length > 1 ? family[0]?.family : family[0]?.title) ?? "",
     axes: { across, down, isChance: family.every((column) => column.isChance) },
-    sampled: family.flatMap(({ cells }) => cells.filter((cell) => cell !== undefined)),
+    columns: family,
     points: family.flatMap(({ cells, name }) =>
       results.flatMap(({ knobs }, at) => {
         const cell = cells[at];
@@ -105,7 +118,7 @@ function PictureCard({ picture, isHeat }: { picture: Picture; isHeat: boolean })
   const asHeat = isHeat || curves.length > MOST_OVERLAID;
   const [low, high] = extentOf(points) ?? [];
   return (
-    <Card title={title} aside={badgeFor(picture.sampled)}>
+    <Card title={title} aside={badgeFor(cellsOf(picture.columns))}>
       <Chart
         label={`${title} against ${axes.across}. The table view has its figures.`}
         from={[picture, asHeat]}
@@ -123,6 +136,7 @@ function PictureCard({ picture, isHeat }: { picture: Picture; isHeat: boolean })
           curves.map((name, index) => <Key index={index} name={axes.down ? `${axes.down} = ${name}` : name} />)
         )}
       </div>
+      <Caveats columns={picture.columns} />
     </Card>
   );
 }
@@ -142,7 +156,7 @@ function Results({ bench, document }: { bench: Bench; document: SweepDocument })
   return (
     <>
       {display === "table" ? (
-        <Card title="Every setting" aside={badgeFor(results)}>
+        <Card title="Every setting" aside={badgeFor(cellsOf(columns))}>
           <Table heads={[...swept, ...columns.map((column) => column.title)]}>
             {rows.map(({ knobs }, at) => (
               <tr>
@@ -158,6 +172,7 @@ function Results({ bench, document }: { bench: Bench; document: SweepDocument })
             ))}
           </Table>
           {moreRows}
+          <Caveats columns={columns} />
         </Card>
       ) : (
         [pictures.map((picture) => <PictureCard picture={picture} isHeat={display === "heat"} />), morePictures]

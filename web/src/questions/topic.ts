@@ -46,6 +46,12 @@ export function knobValue({ model, outline }: Pick<Bench, "model" | "outline">, 
   return arena?.knob === knob && arena.table ? firstFight(arena.table.names) : value;
 }
 
+/** The outline quotes only the first line that adds to the goal, which is no name for the total of several. */
+export function goalTitle({ model, outline }: Pick<Bench, "model" | "outline">): string {
+  const verbs = model.text.replace(/"(?:[^"\\\n]|\\.)*"|#.*/g, "").match(/\b(?:maximize|minimize)\b/g) ?? [];
+  return verbs.length > 1 ? `The total of the ${verbs.length} “${verbs[0]}” lines` : (outline.goal?.text ?? "The goal");
+}
+
 export function assignment(knob: Knob, value: string): string {
   return `${knob.name}=${knob.kind === "text" ? `"${value}"` : value}`;
 }

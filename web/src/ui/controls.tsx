@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { PARTLY } from "../figures/outputs";
 import { Icon, type IconName } from "./icons";
 
 export type Options<T extends string = string> = readonly (readonly [value: T, title: string])[];
@@ -155,8 +156,9 @@ export function Badge({ method }: { method: string }): VNode {
 
 /** One badge for several figures. */
 export function badgeFor(figures: readonly { method?: string }[]): VNode {
-  const sampled = figures.filter(({ method }) => method !== "exact").length;
-  return <Badge method={sampled === 0 ? "exact" : sampled === figures.length ? "simulated" : "partly simulated"} />;
+  const sampled = figures.filter(({ method }) => method !== "exact" && method !== PARTLY).length;
+  const worked = figures.some(({ method }) => method === PARTLY) ? PARTLY : "exact";
+  return <Badge method={sampled === 0 ? worked : sampled === figures.length ? "simulated" : "partly simulated"} />;
 }
 
 /** A figure, with its interval set more quietly. */

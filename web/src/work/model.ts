@@ -32,7 +32,7 @@ export function newModel(parts: Partial<Model> = {}): Model {
 
 export function modelOf(rules: Rules): Model {
   return newModel({
-    name: rules.name.replace(/^.*[\\/]/, "").replace(/\.(odds|anydice)$/i, ""),
+    name: rules.name.replace(/^.*[\\/]/, "").replace(/\.(odds|anydice|txt)$/i, ""),
     text: rules.text.replace(/\r\n?/g, "\n"),
     dialect: rules.dialect ?? (/\.anydice$/i.test(rules.name) ? "anydice" : "auto"),
     files: rules.files ?? [],

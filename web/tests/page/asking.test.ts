@@ -164,3 +164,30 @@ test("it works by keyboard, and fits a phone in the dark", async () => {
   await page.getByRole("button", { name: "Dark or light" }).press("Enter");
   expect(await brightness()).toBeGreaterThan(200);
 });
+
+test("a scorecard says how to use it, under a title for the whole goal", async () => {
+  const studio = await Studio.open(
+    rulesLink(`fn bonus(n) {
+  var inner = n
+  inner
+}
+var start = d12
+let steps = [d6, d6]
+let to = start + choose(steps, name: "step", default: steps.max())
+if to in [3, 7, 8, 13, 17] { maximize bonus(10) }
+maximize to`),
+  );
+  await studio.press("Best play", "tab");
+  await studio.shows(/You can name start\. The total of the 2 “maximize” lines solved Best play 15\.602/);
+  await studio.shows(/step: pick the option with the most points \+\d+ if .*Between equal points/);
+  expect(await studio.results.innerText()).not.toContain("first that fits");
+});
+
+test("a sweep says when only some plays record an output, or end", async () => {
+  const rules = 'knob n = 2 in 1..3\nif d6 <= n { output d8 as "damage" }\nif d4 <= n { loop { } }';
+  const studio = await Studio.open(rulesLink(rules));
+  await studio.press("Sweep", "tab");
+  await studio.shows("damage: of the plays that record it.");
+  await studio.press("Table", "radio");
+  await studio.shows("plays that record damage the play never ends 1 4.5 16.67% 25.00% 2 4.5 33.33% 50.00%");
+});

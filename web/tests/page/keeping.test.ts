@@ -123,3 +123,37 @@ test("markup in labels, cells, names and errors stays text", async () => {
   await studio.shows(markup, studio.page.locator(".cm-tooltip-lint"));
   await isClean();
 });
+
+test("the other rules of a comparison are not replaced unasked", async () => {
+  const studio = await Studio.open("#rules=3d6");
+  await studio.press("Compare", "tab");
+  await studio.field("The other rules").fill("2d10");
+  for (const [reply, left] of [
+    ["dismiss", "2d10"],
+    ["accept", "3d6"],
+  ] as const) {
+    studio.page.once("dialog", (dialog) => void dialog[reply]());
+    await studio.field("Copy from").selectOption("this");
+    await expect.poll(() => studio.field("The other rules").inputValue()).toBe(left);
+  }
+});
+
+test("rules in a text file can be opened", async () => {
+  const studio = await Studio.open();
+  await studio.finishes();
+  await studio.drop("roll.txt", "\ufeffoutput 2d4\r\n");
+  await studio.press(/^Rules to open/);
+  await studio.shows("mean 5 ");
+  expect(await studio.field("Name of the model").inputValue()).toBe("roll");
+});
+
+test("the site carries the licences of what it is built from", async () => {
+  const studio = await Studio.open();
+  await studio.press("Guide");
+  const link = studio.page.getByRole("link", { name: "Licences" });
+  const text = await link.evaluate(async ({ href }: HTMLAnchorElement) => (await fetch(href)).text());
+  for (const part of ["Boost", "Victor Zverovich", "musl as a whole", "LLVM Exceptions to", "OPEN FONT LICENSE"])
+    expect(text).toContain(part);
+  // The last comes inside another package.
+  for (const name of ["preact", "@codemirror/view", "internmap"]) expect(text).toMatch(new RegExp(`^${name} \\d`, "m"));
+});

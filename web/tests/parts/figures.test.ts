@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import type { RunDocument } from "../../src/engine/protocol";
+import { columnsOf } from "../../src/figures/columns";
 import { drawingOf, grouped, numberGrid, outcomeGrid } from "../../src/figures/grid";
 import { measureText, parseMeasure } from "../../src/figures/measures";
 import { chanceOf, kindOf, seriesOf, statisticsOf } from "../../src/figures/outputs";
@@ -116,4 +117,21 @@ test("a measure survives any label", () => {
       3,
     );
   }
+});
+
+test("bars that would hide each other are added up", () => {
+  const { rows, remarks } = drawingOf(outputs("d2 * 100000 + d6"), "exactly");
+  expect(rows.map(({ chances }) => percentage(chances[0]!))).toEqual(["50.00%", "50.00%"]);
+  expect(remarks).toEqual(["Results are counted in ranges of 2000."]);
+});
+
+test("a sweep that left plays unfinished is not called exact", () => {
+  const { results } = JSON.parse(print('output d6 as "x"', "--format=json")) as RunDocument;
+  const cut = results.map((result) => ({
+    ...result,
+    outputs: result.outputs.map((each) => ({ ...each, unresolved: 0.02 })),
+  }));
+  const [column] = columnsOf([...results, ...cut], () => false);
+  expect(column?.cells.map((cell) => cell?.method)).toEqual(["exact", "partly worked out"]);
+  expect(column?.caveats).toEqual(["x: up to 2% of plays were not followed to their end."]);
 });
