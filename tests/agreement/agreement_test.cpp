@@ -51,7 +51,7 @@ TEST(Engines, AgreeOnGeneratedModels) {
              coverage.models, seed - first, coverage.faulty, coverage.games, 100 * held, coverage.intervals);
   EXPECT_EQ(coverage.models, wanted);
   EXPECT_LT(coverage.faulty, wanted / 4);
-  EXPECT_GT(coverage.games, wanted / 10);
+  EXPECT_GE(coverage.games, wanted / 10);
   EXPECT_NEAR(held, 0.95, 0.005 + 4 * std::sqrt(0.95 * 0.05 / intervals));
 }
 

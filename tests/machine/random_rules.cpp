@@ -1,10 +1,6 @@
 #include "random_rules.hpp"
 
-#include <map>
-#include <string_view>
-#include <vector>
-
-#include "machine/stream.hpp"
+#include "support/grammar.hpp"
 
 namespace oddsworth::machine::test {
 namespace {
@@ -34,15 +30,8 @@ constexpr std::string_view ending = R"(output (a, b, c, x, xs, ys, grid, units, 
 for (face, n, m) in groups(p, q) { output (face, n, m) as "groups" }
 )";
 
-// `$` and a letter stand for any of that letter's forms. The first few of each have no `$`, or only ones that
-// soon end, and are all that is used when it is nested deeply.
-struct Forms {
-  std::size_t simple;
-  std::vector<std::string_view> all;
-};
-
 // clang-format off
-const std::map<char, Forms> grammar{
+const testing::Grammar grammar{
   {'n', {6, {"a", "b", "c", "1", "3", "-2"}}},
   {'u', {3, {"(1 + a % 2)", "1", "(1 + b % 2)"}}},
   {'v', {3, {"a", "b", "c"}}},
@@ -93,25 +82,12 @@ const std::map<char, Forms> grammar{
 };
 // clang-format on
 
-void expand(std::string_view form, int depth, Stream& stream, std::string& text) {
-  for (std::size_t i = 0; i < form.size(); ++i) {
-    if (form[i] != '$') {
-      text += form[i];
-      continue;
-    }
-    const Forms& forms = grammar.at(form[++i]);
-    const std::size_t choices = depth >= 4 || stream.below(5) < depth ? forms.simple : forms.all.size();
-    expand(forms.all[static_cast<std::size_t>(stream.below(static_cast<Slot>(choices)))], depth + 1, stream,
-           text);
-  }
-}
-
 }  // namespace
 
 std::string randomRules(std::uint64_t seed) {
-  Stream stream(seed, 0);
+  std::mt19937_64 random(seed);
   std::string text(prelude);
-  for (Slot left = 2 + stream.below(14); left > 0; --left) expand("$S\n", 0, stream, text);
+  for (auto left = 2 + random() % 14; left > 0; --left) text += testing::grow(grammar, "$S\n", random).text();
   return text.append(ending);
 }
 
