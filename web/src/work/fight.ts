@@ -16,11 +16,19 @@ export interface Fight {
 
 const VERSUS = /(?:^|\s)(?:vs\.?|versus)(?=\s|$)/i;
 
+const HEALTH = /^(max_?)?(hp|hit_?points|health|wounds|life)$/i;
+
+/** Rules may load weapons or spells too. Creatures are told by their fields, which a new sheet does not change. */
+function catalogueOf(tables: readonly Table[]): Table | undefined {
+  const named = tables.filter(({ names }) => names.length > 0).sort((a, b) => b.columns.length - a.columns.length);
+  return named.find(({ columns }) => columns.some(({ name }) => HEALTH.test(name))) ?? named[0];
+}
+
 /** The knob that holds a roster, and the table that its names come from. */
 export function arenaOf(outline: Outline): { knob: Knob; table: Table | undefined } | undefined {
   const knob = outline.knobs.find(({ kind, value }) => kind === "text" && VERSUS.test(String(value)));
   const hasKit = outline.names.some(({ name }) => name === "read_roster");
-  return knob && hasKit ? { knob, table: outline.tables.find(({ names }) => names.length > 0) } : undefined;
+  return knob && hasKit ? { knob, table: catalogueOf(outline.tables) } : undefined;
 }
 
 /** The kit ignores punctuation in a name, and would take these marks for its own. */

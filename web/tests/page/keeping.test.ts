@@ -41,6 +41,16 @@ test("a game master picks a fight from a sheet without touching the rules", asyn
   await studio.shows(/Round 1 .*Knight/);
 });
 
+test("a fight is picked from the creatures, where weapons are loaded too", async () => {
+  const studio = await Studio.open();
+  await studio.finishes();
+  const header = "name,strength,perception,endurance,charisma,intelligence,agility,luck,weapons";
+  await studio.drop("vault.csv", `${header}\nGuard,5,5,5,5,5,5,5,laser rifle\nScout,4,7,4,5,5,7,5,laser rifle\n`);
+  await studio.press(/^A Fallout fight/);
+  await studio.shows(/Who survives.*Guard [<>\d]/);
+  expect(await studio.field("Add to side 1").locator("option").allInnerTexts()).toEqual(["Add…", "Guard", "Scout"]);
+});
+
 test("work survives a reload, a link, an example and a damaged link", async () => {
   const studio = await Studio.open("#rules=4d6kh3");
   await studio.shows("mean 12.245");
