@@ -1,11 +1,13 @@
 #include "ir/walker.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "base/bounds.hpp"
 #include "ir/evaluate.hpp"
 #include "values/arithmetic.hpp"
+#include "values/lists.hpp"
 #include "values/pools.hpp"
 
 namespace oddsworth::ir {
@@ -57,17 +59,47 @@ class Walker::Frame {
     }
   }
 
-  Slots read(const Ids& ids) const {
+  Slots read(const Ids& ids) {
     Slots slots;
     slots.reserve(ids.size());
     for (const Id id : ids)
-      slots.push_back(function_.isConstant(id) ? function_.values[id].constant : values_.at(id));
+      slots.push_back(function_.isConstant(id) ? function_.values[id].constant : read(id));
     return slots;
   }
 
  private:
+  struct Held {
+    Slot slot = 0;
+    std::uint32_t length = 0;  // Of a list, when it was given to this value.
+  };
+
   void bind(const Ids& ids, const Slots& slots) {
-    for (std::size_t i = 0; i < ids.size(); ++i) values_[ids[i]] = slots[i];
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      values_[ids[i]] = {slots[i], function_.kind(ids[i]) == Kind::List ? toList(slots[i])->length : 0};
+  }
+
+  // A list that has since been added to in place is, for this value, just its first items.
+  Slot read(Id id) {
+    Held& held = values_.at(id);
+    if (function_.kind(id) != Kind::List) return held.slot;
+    if (const List& list = *toList(held.slot); list.length != held.length) {
+      spend(held.length);
+      held.slot = fromList(makeList(heap(), list.layout, list.slots(), held.length));
+    }
+    return held.slot;
+  }
+
+  // Copying for each item would make a `map` over a long table cost the square of its length.
+  Slot grow(List* list, const Slot* item) {
+    const auto room = rooms_.find(list);
+    if (room == rooms_.end() || room->second == list->length || list->references != 1) {
+      spend(list->length);
+      const std::size_t needed = std::size_t{list->length} + 1;
+      const std::size_t items = std::max(needed, std::min(2 * needed, Heap::longestList));
+      list = heap().own(retain(list), items);
+      rooms_[list] = items;
+    }
+    return fromList(append(heap(), list, item));
   }
 
   void spend(std::uint64_t steps) {
@@ -80,6 +112,7 @@ class Walker::Frame {
   Table& table() { return *walker_.table_; }
 
   Slots simple(const Node& node, const Slots& in) {
+    if (node.op == Op::Append) return {grow(toList(in[0]), in.data() + 1)};
     if (isPrimitive(node.op)) {
       const Kind kind = node.arguments.empty() ? Kind::Int : function_.kind(node.arguments.back());
       const Slot result = evaluate(node, kind, in.data(), heap());
@@ -93,7 +126,10 @@ class Walker::Frame {
       case Op::Knob:
         return walker_.knobs_ != nullptr ? (*walker_.knobs_)[index]
                                          : walker_.program_.rules->knobs[index].initial;
-      case Op::Output: table().output(index, in.data()); return {};
+      case Op::Output:
+        rooms_.clear();  // The table may keep what it is shown.
+        table().output(index, in.data());
+        return {};
       case Op::Goal: return {};
       default: return random(node, in);
     }
@@ -223,7 +259,8 @@ class Walker::Frame {
 
   Walker& walker_;
   const Function& function_;
-  std::unordered_map<Id, Slot> values_;
+  std::unordered_map<Id, Held> values_;
+  std::unordered_map<const List*, std::size_t> rooms_;  // How long each list that grew here may get in place.
 };
 
 Walker::Walker(const Program& program, Heap& heap, Table* table, std::uint64_t steps, const KnobValues* knobs)

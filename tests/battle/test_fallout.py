@@ -59,6 +59,15 @@ class Published(ProgramTest):
         for result in results:
             self.assertEqual(outputs_of(result)["the fight does not end"]["mean"], 0)
 
+    def test_a_long_catalogue(self) -> None:
+        self.call("new", "fallout")
+        with (self.folder / "fallout-creatures.csv").open("a") as table:
+            table.writelines(f"beast{n},2,2,2,2,2,2,2,20,6,light,switchblade,,,,\n" for n in range(10_000))
+        outputs = self.outputs(
+            "fallout.odds", "--set", "fight=beast9999 vs deathclaw", "--method", "simulate", "--plays", "50"
+        )
+        self.assertEqual(outputs["deathclaw survives"]["mean"], 1)
+
     def test_a_copy_of_the_module_can_be_changed(self) -> None:
         self.call("new", "fallout")
         self.call("new", "library/fallout")
