@@ -23,7 +23,11 @@ void Lesson::add(const Sighting& sighting, const Verdict& verdict, Freezer& free
   const std::vector<Kind>& kinds = sighting.choice->kinds;
   std::uint64_t hash = mixHash(sighting.choice->mark + 1, static_cast<Slot>(sighting.byDefault) << 20);
   for (std::size_t i = 0; i < kinds.size(); ++i) hash = solve::hashOf(hash, kinds[i], sighting.inputs[i]);
-  if (sightings_.size() == mostPositionsKept && !rows_.contains(hash)) return;
+  const bool isKept = sightings_.size() < mostPositionsKept || rows_.contains(hash);
+  if (const double lost = regretOf(verdict, sighting.byDefault, wantsMost(sighting.inputs));
+      !std::isinf(lost))
+    (isKept ? lostInKept_ : lostInOthers_) += lost;
+  if (!isKept) return;
   const auto [entry, added] = rows_.try_emplace(hash, sightings_.size());
   if (added) {
     std::vector<Slot>& inputs = inputs_.emplace_back();
@@ -79,6 +83,7 @@ std::size_t Lesson::follow(const Sighting& sighting) const {
 
 std::vector<Rule> Lesson::rules(std::optional<double> plays) const {
   std::vector<Rule> made;
+  const double scale = lostInKept_ > 0 ? 1 + lostInOthers_ / lostInKept_ : 1;
   for (const Clause& clause : clauses_) {
     std::string when;
     for (const Clause::Test& test : clause.tests)
@@ -86,7 +91,7 @@ std::vector<Rule> Lesson::rules(std::optional<double> plays) const {
     const Action& action = actions_[clause.action];
     made.push_back({sightings_[0].choice->site->name, static_cast<int>(sightings_[0].inputs[1]),
                     when.empty() ? "true" : when, action.pick, action.isOption,
-                    plays ? clause.saving / *plays : 0});
+                    plays ? clause.saving * scale / *plays : 0});
   }
   std::vector<double> counts(made.size());
   for (std::size_t row = 0; !plays && !made.empty() && row < sightings_.size(); ++row) {

@@ -33,6 +33,9 @@ class Lesson {
   std::vector<double> counts_;
   std::vector<std::vector<double>> regrets_;
   double largest_ = 0;
+  // What the default lost in the positions that were kept, and in those that there was no room for.
+  double lostInKept_ = 0;
+  double lostInOthers_ = 0;
   std::vector<Feature> features_;
   std::vector<Action> actions_;
   std::vector<Clause> clauses_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <random>
 
 #include "advise/advise.hpp"
 #include "advise/lesson.hpp"
@@ -229,6 +230,18 @@ class Surveyor {
     return 0;
   }
 
+  // A perfect opponent may take any of its best options. One that always took the first, as it could in a
+  // lost game, would never test the rules for the replies to the others.
+  std::size_t anyBest(const Verdict& verdict, bool wantsTheMost) {
+    std::size_t pick = verdict.pick;
+    for (std::size_t i = 0, ties = 1; i < verdict.worths.size(); ++i) {
+      const bool stalls = !verdict.stalls.empty() && verdict.stalls[i];
+      if (i != verdict.pick && !stalls && regretOf(verdict, i, wantsTheMost) == 0 && whims_() % ++ties == 0)
+        pick = i;
+    }
+    return pick;
+  }
+
   // Plays with one player, or with 0 all of them, following the habit. Returns what that player loses.
   solve::Mean survey(Slot player, Habit habit, Lessons& lessons, bool learns) {
     solve::Table table(script_);
@@ -249,7 +262,8 @@ class Surveyor {
         return;
       }
       work += judge(choice, inputs, verdict);
-      *picked += static_cast<Slot>(verdict.pick);
+      const bool mayVary = players_.size() == 2 && inputs[1] != player;
+      *picked += static_cast<Slot>(mayVary ? anyBest(verdict, wantsMost(inputs)) : verdict.pick);
       if (verdict.worths.empty() || (player != 0 && inputs[1] != player)) return;
       const Sighting sighting = sightingOf(tag, inputs);
       if (learns) {
@@ -294,6 +308,7 @@ class Surveyor {
   std::vector<std::size_t> namesakes_;
   std::vector<Slot> players_;
   Freezer freezer_;
+  std::minstd_rand whims_;  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same rules must get the same summary.
   std::uint64_t unfinished_ = 0;  // In the last survey.
 };
 

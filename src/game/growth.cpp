@@ -17,6 +17,8 @@ namespace {
 
 // A number that has set this many records, or a list that has grown this long, is taken to have no limit.
 constexpr std::size_t mostRecords = 60'000;
+// Unless loops with fixed ends count that far. One that counts beyond this is just a guard.
+constexpr double mostTurnsCounted = 500'000;
 constexpr std::size_t longestList = 1500;
 constexpr std::size_t patience = 3000;
 constexpr std::size_t movesFollowed = 3;
@@ -37,6 +39,25 @@ double sizeOf(const exact::StopShape& shape, const State& state) {
   double size = 0;
   for (std::size_t i = 0; i < state.key.size(); ++i) size += sizeOf(shape.kinds[i], state.key[i]);
   return size;
+}
+
+double turnsCounted(const ir::Function& play, const ir::Region& region) {
+  double turns = 0;
+  for (const ir::Node& node : region.nodes) {
+    double own = 0;
+    if (node.op == ir::Op::For && play.isConstant(node.arguments[0]) && play.isConstant(node.arguments[1])) {
+      const auto end = [&](std::size_t i) {
+        return static_cast<double>(play.values[node.arguments[i]].constant);
+      };
+      own = std::max(0.0, end(1) - end(0) + 1);
+    }
+    for (const ir::Region& inner : node.regions) {
+      const double inside = turnsCounted(play, inner);
+      const double all = own + std::max(own, 1.0) * inside;
+      turns += all <= mostTurnsCounted ? all : inside;
+    }
+  }
+  return std::min(turns, mostTurnsCounted);
 }
 
 // The value itself if it has a name, or else the nearest one with a name that it is worked out from.
@@ -162,6 +183,9 @@ std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State&
   waiting.emplace(0, &*seen.begin());
   double record = 0;
   std::size_t records = 0;
+  const ir::Function& play = stepper.plan().program.functions[0];
+  // A turn may set a record at each of its rolls and choices.
+  const std::size_t allowed = mostRecords + static_cast<std::size_t>(turnsCounted(play, play.body)) * 2;
   for (std::size_t idle = 0; idle < patience && !waiting.empty(); ++idle) {
     const auto [size, state] = waiting.top();
     waiting.pop();
@@ -179,7 +203,7 @@ std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State&
         for (const std::uint32_t i : stepper.shape(of.stop).listColumns) length += toList(of.key[i])->length;
         return length;
       };
-      if (++records > mostRecords ||
+      if (++records > allowed ||
           (records > longestList && lengthIn(*state) > lengthIn(start) + longestList)) {
         return blame(stepper, *state, largest);
       }

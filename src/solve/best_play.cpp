@@ -23,6 +23,10 @@ constexpr std::uint64_t fewestPlays = 30;
 constexpr std::uint64_t playsBetweenLooks = 64;
 // A simulation that unfolds this many edges takes a few seconds.
 constexpr std::uint64_t mostUnfoldedEdges = 400'000'000;
+// So does one of this many steps, when most of them look up a pick.
+constexpr std::uint64_t stepsUnderBestPlay = 40'000'000;
+constexpr std::uint64_t playsToMeasure = 16;
+constexpr std::uint64_t stepsToMeasure = 200'000;
 
 [[noreturn]] void fail(std::string message, std::string hint) {
   throw Error(Error::Kind::Fault, Diagnostic{std::move(message), std::move(hint)});
@@ -123,6 +127,21 @@ Goal::Figure asWritten(const ir::Program& open, const Options& options, const Bu
   ir::Program made = open;
   game::settleChoices(made.functions[0], {everyone}, {});
   return sample(made, options, budget, plays, [](std::uint64_t steps) { return steps < stepsAsWritten; });
+}
+
+// Judged from the first few plays. Zero if one fails, which the run itself will report.
+std::uint64_t stepsInAPlay(const ir::Program& program, const Options& options) {
+  const Script script(program);
+  Table table(script);
+  std::uint64_t steps = 0;
+  std::uint64_t plays = 0;
+  try {
+    while (plays < playsToMeasure && steps < stepsToMeasure)
+      steps += table.play(options.seed, ++plays, std::min(options.maxSteps, stepsToMeasure)).steps;
+  } catch (const Error&) {
+    return 0;
+  }
+  return steps / plays;
 }
 
 // How far `worse` falls short of `better`, which is larger if `sign` is positive.
@@ -325,9 +344,11 @@ Options BestPlay::forPlaying() const {
     options.method = Method::Simulate;
     if (goal_.plays != 0) options.plays = goal_.plays;
     options.precision.reset();
-  } else if (const std::uint64_t plays = mostUnfoldedEdges / (perfect_->largestSubgame() + 1);
-             plays < mostPlays && !options.plays && !options.precision) {
-    options.plays = std::max(plays, fewestPlays);
+  } else if (!options.plays && !options.precision) {
+    const std::uint64_t steps = mayNotEnd() ? 0 : stepsInAPlay(played(), options);
+    const std::uint64_t plays =
+        std::min(mostUnfoldedEdges / (perfect_->largestSubgame() + 1), stepsUnderBestPlay / (steps + 1));
+    if (plays < mostPlays) options.plays = std::max(plays, fewestPlays);
   }
   return options;
 }

@@ -112,3 +112,28 @@ class Summaries(Solving):
         (gain,) = report["strategy_gain"]
         self.assertGreater(gained, 2.3)
         self.assertAlmostEqual(gain["gain"], gained, delta=4 * gain["error"])
+
+    def test_rules_answer_every_reply_of_a_lost_opponent(self) -> None:
+        rules = """fn wins(stones, me) {
+          if stones == 0 { return false }
+          not wins(stones - choose(1..min(3, stones), by: me, default: 1), 3 - me)
+        }
+        maximize wins(13, 1)"""
+        first = [rule for rule in self.report("solve", rules)["strategy"] if rule["by"] == 1]
+        for stones in (5, 6, 7, 9, 10, 11, 13):
+            pick = next(rule["pick"] for rule in first if eval_when(rule, stones=stones))
+            self.assertEqual({"the highest": 3, "the lowest": 1}.get(pick, pick), stones % 4, stones)
+
+    def test_a_game_of_very_many_turns(self) -> None:
+        rules = """var gold = 0
+        for turn in 1..70000 {
+          if choose(default: false) { gold += d6 - 2 } else { gold += turn % 3 }
+        }
+        maximize gold
+        output gold as "gold" """
+        report = self.report("solve", rules)
+        result = report["results"][0]
+        self.assertAlmostEqual(result["goal"]["value"], sum(max(1.5, turn % 3) for turn in range(1, 70001)))
+        self.assertLess(result["plays"], 1000)
+        (mistake,) = report["mistakes"]
+        self.assertAlmostEqual(mistake["cost"], sum(1.5 - turn % 3 for turn in range(1, 70001)), delta=50)
