@@ -6,7 +6,6 @@
 
 #include <tuple>
 
-#include "cli/inputs.hpp"
 #include "question/arguments.hpp"
 #include "work.hpp"
 
@@ -29,11 +28,11 @@ question::Request requestWith(Words flags) {
   return question::parse({flags.begin(), flags.end()});
 }
 
-Model compile(const std::string& source, const std::vector<Table>& tables, const Words& flags) {
-  const py::gil_scoped_release unlocked;
-  std::vector<question::DataSwap> swaps;
-  for (const auto& [named, path, text] : tables) swaps.push_back({named, path, text});
-  return cli::Inputs().compile(source, swaps, requestWith(flags).dialect);
+void compile(Work& work, const std::string& source, const std::vector<Table>& tables, const Words& flags) {
+  question::Request request = requestWith(flags);
+  request.source = source;
+  for (const auto& [named, path, text] : tables) request.data.push_back({named, path, text});
+  work.compile(std::move(request));
 }
 
 py::object toPython(const Value& value) {
@@ -96,7 +95,6 @@ void define(py::module_& module) {
   module.attr("build") = std::string(version()) + "+" + sourcesDigest();
 
   py::class_<Model>(module, "Model")
-      .def(py::init(&compile))
       .def_static("unpack", &cluster::unpackModel, Unlocked())
       .def("packed", [](const Model& model) { return py::bytes(cluster::packed(model)); })
       .def("knobs", &knobsOf);
@@ -110,6 +108,7 @@ void define(py::module_& module) {
 
   py::class_<Work>(module, "Work")
       .def(py::init<unsigned, double>())
+      .def("compile", &compile)
       .def("ask", &Work::ask)
       .def("obey", &Work::obey)
       .def("serve", &Work::serve)
@@ -124,6 +123,7 @@ void define(py::module_& module) {
            [](Work& work, const std::string& message, const std::string& hint) {
              work.exchange.fail({message, hint});
            })
+      .def("model", [](const Work& work) { return work.compiled.value(); })
       .def("take_answer", [](Work& work) { return std::move(work.answer); })
       .def("text", [](const Work& work) { return py::bytes(work.text); })
       .def("status", [](const Work& work) { return work.status; });

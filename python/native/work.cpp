@@ -1,10 +1,18 @@
 #include "work.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/inputs.hpp"
 #include "cli/stopping.hpp"
 #include "question/arguments.hpp"
 
 namespace oddsworth::python {
+
+void Work::compile(question::Request request) {
+  request.options.cancel = &cancel_;
+  start([request = std::move(request), this] {
+    compiled = cli::Inputs().compile(request.source.value(), request.data, request.dialect, request.options);
+  });
+}
 
 void Work::ask(const Model& model, const Model& second, const std::vector<std::string>& words,
                bool wantsTable) {

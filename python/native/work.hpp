@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <thread>
 
 #include "cluster/exchange.hpp"
@@ -21,6 +22,7 @@ class Work {
   ~Work() { stop(); }
 
   // Each starts the job.
+  void compile(question::Request request);
   void ask(const Model& model, const Model& second, const std::vector<std::string>& words, bool wantsTable);
   void obey(const std::vector<std::string>& words);
   void serve(const cluster::Brief& brief, const std::string& task);
@@ -31,9 +33,10 @@ class Work {
   void finish();
 
   cluster::Exchange exchange;
-  question::Answer answer;  ///< Of `ask`.
-  std::string text;         ///< The strategy's table after `ask`, and the reply after `serve`.
-  int status = 0;           ///< Of `obey`.
+  std::optional<Model> compiled;  ///< By `compile`.
+  question::Answer answer;        ///< Of `ask`.
+  std::string text;               ///< The strategy's table after `ask`, and the reply after `serve`.
+  int status = 0;                 ///< Of `obey`.
 
  private:
   void start(std::function<void()> job);

@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from oddsworth import _native
@@ -57,7 +58,7 @@ class Model:
 
     `source` is a file, the name of an example, or the rules themselves. `data` replaces the tables that
     they `load`, each with a frame, a list of dicts or a path: `{"monsters.csv": frame}`, or just the frame if
-    there is only one.
+    there is only one. The limits here are for reading the rules and their tables, and not for questions.
 
     Every question takes knobs as keywords, or in a dict as `knobs=`, and the program's options: `method`,
     `fractions`, `measure`, `only`, `explain`, `best`, `look_ahead`, `as_written`, `plays`, `precision`,
@@ -70,14 +71,21 @@ class Model:
         *,
         data: Mapping[str, Table] | Table | None = None,
         dialect: Literal["anydice", "roll20", "foundry", "avrae"] | None = None,
+        time_limit: float | str | timedelta | None = None,
+        memory_limit: int | str | None = None,
     ) -> None:
-        self._source = os.fspath(source)
+        self._source = os.fsdecode(source)
         # The program would read a missing path as rules, and `-` from the keyboard.
         if self._source == "-" or (isinstance(source, os.PathLike) and not os.path.isfile(source)):
             raise refusal(f"there is no file called `{self._source}`", "give a file, an example or the rules")
         flags = Words()
         flags.add("dialect", dialect)
-        self._native = _native.Model(encoded(self._source), swaps_of(data), flags.encoded())
+        flags.add("time_limit", time_limit)
+        flags.add("memory_limit", memory_limit)
+        work = _native.Work(0, 0)
+        work.compile(encoded(self._source), swaps_of(data), flags.encoded())
+        see_through(work)
+        self._native = work.model()
 
     @functools.cached_property
     def knobs(self) -> Mapping[str, Knob]:
@@ -152,9 +160,10 @@ class Model:
         **keywords: Any,
     ) -> Comparison:
         """What did my change do? The other side is `second`, or these rules, with the knobs in `against`."""
+        other = None if second is None else _model_of(second, keywords)
         words = self._words(keywords, {"against": against})
         words.set("against", against or {})
-        return self._ask(Comparison, "compare", words, None if second is None else _model_of(second))
+        return self._ask(Comparison, "compare", words, other)
 
     def check(self, /, vary: Names | None = None, **keywords: Any) -> Review:
         """Is the design sound, and do its `expect` lines hold? Knobs are varied as in `sweep`."""
@@ -233,8 +242,11 @@ def _name_of(source: str) -> str:
     return f"{first[:40]} ..." if rest else first
 
 
-def _model_of(source: Model | Source) -> Model:
-    return source if isinstance(source, Model) else Model(source)
+def _model_of(source: Model | Source, keywords: Mapping[str, Any]) -> Model:
+    """A question's limits also hold while its rules are read."""
+    if isinstance(source, Model):
+        return source
+    return Model(source, time_limit=keywords.get("time_limit"), memory_limit=keywords.get("memory_limit"))
 
 
 def _of_any_source(
@@ -242,7 +254,7 @@ def _of_any_source(
 ) -> Callable[Concatenate[Model | Source, Arguments], Asked]:
     @functools.wraps(question)
     def ask(source: Model | Source, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Asked:
-        return question(_model_of(source), *arguments, **keywords)
+        return question(_model_of(source, keywords), *arguments, **keywords)
 
     ask.__qualname__ = question.__name__
     own = inspect.signature(question)
