@@ -12,6 +12,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
+include(${CMAKE_CURRENT_LIST_DIR}/Needs.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/StaticFmt.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Together.cmake)
 
@@ -24,6 +25,7 @@ endif()
 
 add_library(oddsworth_settings INTERFACE)
 target_include_directories(oddsworth_settings INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oddsworth_settings SYSTEM INTERFACE ${ODDSWORTH_BOOST_HEADERS})
 # Without contraction into fused multiply-adds, one seed gives one answer on every processor.
 target_compile_options(oddsworth_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)

@@ -1,7 +1,6 @@
 # Makes fmt a static library of our own. Debian ships only a shared one, and loading that and the C++ library
 # behind it takes longer than answering a small question. It also leaves the name `fmt::fmt` to a parent project.
 
-find_path(ODDSWORTH_FMT_HEADERS fmt/format-inl.h REQUIRED)
 file(STRINGS ${ODDSWORTH_FMT_HEADERS}/fmt/core.h fmt_is_nine REGEX "define FMT_VERSION 9[0-9][0-9][0-9][0-9]$")
 
 if(fmt_is_nine)

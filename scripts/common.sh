@@ -45,19 +45,6 @@ use_compiler_cache() {
   fi
 }
 
-say_what_to_install() {
-  cat <<'END'
-
-Oddsworth needs a C++20 compiler (GCC 12 or Clang 15), CMake 3.22, fmt 9, GMP, and Boost 1.81, or later
-versions. With asmjit, long simulations run faster, and with zlib and pugixml, xlsx files can be read.
-The tests also need GoogleTest and Python 3.10.
-  macOS:   brew install cmake ninja fmt gmp boost googletest python
-  Fedora:  dnf install gcc-c++ cmake ninja-build fmt-devel gmp-devel boost-devel gtest-devel
-  Arch:    pacman -S gcc cmake ninja fmt gmp boost gtest python
-  Windows: use Debian or Ubuntu under WSL
-END
-} >&2
-
 # configure FOLDER [CMAKE OPTION...]
 configure() {
   local folder=$root/$1 log
@@ -70,7 +57,8 @@ configure() {
   fi
   if ! log=$(cmake -S "$root" -B "$folder" "$@" 2>&1); then
     echo "$log"
-    say_what_to_install
+    # CMake has said it already, if it got as far as looking for the libraries.
+    [[ $log == *"Oddsworth needs"* ]] || cat "$root/cmake/needs.txt"
     return 1
   fi
 } >&2 </dev/null

@@ -1,7 +1,5 @@
 oddsworth_stage(dist base values)
 
-find_library(ODDSWORTH_GMP gmp REQUIRED)
-find_path(ODDSWORTH_GMP_HEADERS gmp.h REQUIRED)
 target_link_libraries(oddsworth_dist PUBLIC ${ODDSWORTH_GMP})
 target_include_directories(oddsworth_dist SYSTEM PUBLIC ${ODDSWORTH_GMP_HEADERS})
 

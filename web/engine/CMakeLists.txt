@@ -25,6 +25,7 @@ foreach(library boost fmt)
 endforeach()
 include_directories(SYSTEM ${borrowed})
 set(ODDSWORTH_FMT_HEADERS ${borrowed})
+set(ODDSWORTH_BOOST_HEADERS ${borrowed})
 # Recent Clangs reject the compile-time checks of fmt 9. The program's own build makes them.
 add_compile_definitions(FMT_CONSTEVAL=)
 
