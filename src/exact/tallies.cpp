@@ -65,6 +65,14 @@ void describeNumbers(Output& output) {
   for (const Row& row : output.rows)
     squares += row.p * (row.value.number() - mean) * (row.value.number() - mean);
   output.mean = static_cast<double>(mean);
+  // The mean of a Bool is its chance, so rounding must not tell the two apart.
+  const auto isBool = [](const Row& row) { return row.value.kind() == Value::Kind::Bool; };
+  if (output.unresolved == 0 && std::all_of(output.rows.begin(), output.rows.end(), isBool)) {
+    for (Row& row : output.rows) {
+      if (row.fraction.empty()) row.p = static_cast<double>(row.p / weight);
+      if (row.value.integer() != 0) output.mean = row.p;
+    }
+  }
   output.sd = static_cast<double>(std::sqrt(squares / weight));
   // What was cut is taken to lie about as far out as the last rows that were kept.
   constexpr double settled = 1e-8;
