@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import fsum
+from math import fsum, isclose
+from numbers import Integral, Real
 from typing import Any, Literal
 
 from oddsworth._errors import refusal
@@ -12,6 +13,19 @@ from oddsworth._reading import named
 Value = Any
 """A bool, int or float; a str for a Text, enum or Dice; a tuple for a tuple or list; a dict for a struct."""
 Method = Literal["exact", "simulate"]
+
+_TOLERANCE = 1e-12
+
+
+def _same(a: Value, b: Value) -> bool:
+    """As in the rules, where `0.1 * 3 == 0.3`."""
+    if (
+        isinstance(a, Real)
+        and isinstance(b, Real)
+        and not (isinstance(a, Integral) and isinstance(b, Integral))
+    ):
+        return isclose(a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+    return bool(a == b)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -58,13 +72,13 @@ class Output:
 
     def chance(self, value: Value) -> float | Fraction:
         """Of exactly this outcome. Like the two below, a `Fraction` if fractions were asked for."""
-        return self._total(lambda each: each == value)
+        return self._total(lambda each: _same(each, value))
 
     def at_least(self, value: float) -> float | Fraction:
-        return self._total(lambda each: each >= value)
+        return self._total(lambda each: each > value or _same(each, value))
 
     def at_most(self, value: float) -> float | Fraction:
-        return self._total(lambda each: each <= value)
+        return self._total(lambda each: each < value or _same(each, value))
 
     def _total(self, counts: Callable[[Value], object]) -> float | Fraction:
         if self.bins:

@@ -32,6 +32,13 @@ output floor(x * 1000000) as "crowded"
 output Loot(if x > 0 { "gem" } else { "" }, [d2, d2].filter(r => r > 1), [Calm, Cross][d2]) as "nested"
 for i in 1..d3 { output x * i > d4 as "several"; output i as "label {d2} {x > 1}" }
 """
+# Each way to roll that is not die by die, and a pool that now and then outgrows its packing.
+SHORT_CUTS = """output 4d6kh3
+output 200d6
+output (30d10).count(r => r >= 8)
+let many = if d50 == 1 { 40 } else { 3 }
+output ((many)d20).highest(2).sum()
+"""
 RUNAWAY = "var n = 0; if d1000 == 1 { while true { n += d6 } }; output d6"
 ENDLESS = {"method": "simulate", "plays": 10**13}
 SIMULATED = {"method": "simulate", "plays": 40_000}
@@ -102,6 +109,11 @@ class Clusters(PageTest):
         self.assert_same(oddsworth.run, VARIED, tasks=3, precision="0.5%", only="several")
         self.assert_same(oddsworth.run, RUNAWAY, tasks=3, grain=5e3, max_steps=1000, **SIMULATED)
         self.assert_same(oddsworth.run, "fallout", tasks=3, grain=2e5, method="simulate", plays=3000)
+
+    def test_short_cuts_are_the_same_in_every_range_of_plays(self) -> None:
+        # Short ranges are interpreted, and long ones are compiled as the whole is.
+        for grain, plays in ((2e3, 5000), (1e6, 1_000_000)):
+            self.assert_same(oddsworth.run, SHORT_CUTS, tasks=3, grain=grain, method="simulate", plays=plays)
 
     def test_a_short_sweep_is_split_by_setting_and_by_plays(self) -> None:
         self.assert_same(oddsworth.sweep, VARIED, tasks=10, n=[1, 2], plays=20_000, grain=5e3)

@@ -1,13 +1,17 @@
 """What pip installed works in an empty folder, however it was built."""
 
 import json
+import platform
+import re
 import subprocess
 import sys
+import time
+import unittest
 from importlib import metadata, resources
 from pathlib import Path
 
 import oddsworth
-from cli.program import PROGRAM, ProgramTest
+from cli.program import PATIENCE, PROGRAM, ProgramTest
 
 
 class Installed(ProgramTest):
@@ -32,6 +36,27 @@ class Installed(ProgramTest):
 
     def test_the_command_needs_no_python(self) -> None:
         self.assertFalse(Path(PROGRAM).read_bytes().startswith(b"#!"))
+
+    def test_it_has_the_notices_of_what_is_compiled_in(self) -> None:
+        self.assertIn("NOTICES", [file.name for file in metadata.files("oddsworth")])
+
+    @unittest.skipUnless(
+        platform.machine() == "x86_64" and Path("/usr/include/asmjit").exists(), "needs x86-64 and asmjit"
+    )
+    def test_the_command_and_the_module_make_native_code(self) -> None:
+        script = "import oddsworth; oddsworth.run('3d6', method='simulate', plays=10**13, threads=1)"
+        words = ["3d6", "--method=simulate", "--plays=1e13", "--threads=1"]
+        for command in ([sys.executable, "-c", script], [PROGRAM, *words]):
+            with subprocess.Popen(command, cwd=self.folder) as process:
+                try:
+                    maps, deadline = Path(f"/proc/{process.pid}/maps"), time.monotonic() + PATIENCE
+                    # Pages that may be run, and come from no file.
+                    while not re.search(r"r-xp 0+ 00:00 0 *$", maps.read_text(), re.MULTILINE):
+                        self.assertIsNone(process.poll())
+                        self.assertLess(time.monotonic(), deadline)
+                        time.sleep(0.02)
+                finally:
+                    process.kill()
 
     def test_pandas_and_dask_are_optional(self) -> None:
         script = """if True:

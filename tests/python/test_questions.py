@@ -12,6 +12,7 @@ import signal
 import threading
 import time
 from fractions import Fraction
+from unittest import mock
 from xml.etree import ElementTree
 
 import numpy
@@ -19,6 +20,8 @@ import pandas
 
 import oddsworth
 from cli.program import ProgramTest
+from oddsworth import _model
+from oddsworth._work import see_through
 
 ATTACK = """knob ac = 14 in 12..16
 knob bonus = 2 in 0..4
@@ -35,6 +38,8 @@ output total as "total"
 """
 SHEET = """struct M { name: Text, hp: Int = 7, rating: Real, tags: [Text] }
 for m in load(M, "m.csv") { output (m.hp, m.rating, m.tags) as "{m.name}" }"""
+# Compiling it takes a good part of a second, and far more than 20 MB.
+LONG = "var t = 0\n" + "if d6 > 3 { t += d4 }\n" * 40_000
 ENDLESS = {"method": "simulate", "plays": 10**13}
 
 
@@ -48,6 +53,22 @@ class Questions(ProgramTest):
         self.assertEqual((output.method, output.min, output.max), ("exact", 3, 18))
         with self.assertRaises(dataclasses.FrozenInstanceError):
             output.mean = 0
+
+    def test_the_mean_of_a_bool_is_its_chance_to_the_bit(self) -> None:
+        rules = "knob n = 1 in 1..30; output d20 + d10 > n; output d20 >= n; if d3 > 1 { output 3d7 > n }"
+        for keywords in ({}, {"fractions": True}, {"method": "simulate", "plays": 777}):
+            for result in oddsworth.sweep(rules, **keywords):
+                for output in result.outputs:
+                    self.assertEqual(output.mean, sum(row.p for row in output.rows if row.value))
+
+    def test_reals_are_compared_as_the_rules_compare_them(self) -> None:
+        for rules in ("0.1 * d6", "d6 / 10", "0.7 - 0.1 * d6"):
+            output = oddsworth.run(rules).outputs[0]
+            for bound in (0.3, Fraction(3, 10), numpy.float64(0.3)):
+                found = [output.chance(bound), output.at_most(bound), output.at_least(bound)]
+                numpy.testing.assert_allclose(found, [1 / 6, 3 / 6, 4 / 6])
+            self.assertEqual(output.at_least(float("inf")), 0)
+        self.assertEqual(oddsworth.run("10000000000000000 + d2").outputs[0].chance(10**16 + 1), 0.5)
 
     def test_fractions_too_long_for_int(self) -> None:
         rules = "var all = true; for i in 1..2200 { all = all and d100 == 1 }; output all"
@@ -69,7 +90,7 @@ class Questions(ProgramTest):
         self.assertEqual(list(frame.columns), ["ac", "bonus", "hit", "method"])
         self.assertEqual(list(frame.ac), [12, 12, 14, 14, 16, 16])
         numpy.testing.assert_allclose(frame.hit, (21 - frame.ac + frame.bonus) / 20)
-        numpy.testing.assert_allclose(frame.hit, [result["hit"].mean for result in swept])
+        self.assertEqual(list(frame.hit), [result["hit"].mean for result in swept])
         self.assertEqual(len(oddsworth.sweep(ATTACK)), 25)
         self.assertEqual(oddsworth.sweep(ATTACK, "ac", bonus=1)[-1].knobs, {"ac": 16, "bonus": 1})
         exact = oddsworth.sweep(ATTACK, {"ac": "13..14"}, fractions=True).to_frame()
@@ -216,6 +237,13 @@ class Errors(ProgramTest):
             oddsworth.LimitError, "without `fractions=True`", oddsworth.run, "normal(0, 1)", fractions=True
         )
 
+    def test_limits_hold_while_the_rules_are_read(self) -> None:
+        # Past the limits, the fault on the last line would be found instead.
+        rules = LONG + "output missing"
+        for ask in (oddsworth.Model, oddsworth.run, oddsworth.Model("d6").compare):
+            self.assertRaisesRegex(oddsworth.LimitError, "time limit", ask, rules, time_limit=0.01)
+            self.assertRaisesRegex(oddsworth.LimitError, "memory", ask, rules, memory_limit="20M")
+
     def test_a_missing_path_is_not_rules(self) -> None:
         self.assertRaisesRegex(oddsworth.Error, "no file", oddsworth.run, self.folder / "d6")
 
@@ -240,3 +268,16 @@ class Threads(ProgramTest):
         other.join()
         time.sleep(0.1)
         self.assertLessEqual(engines(), before)
+
+    def test_ctrl_c_stops_the_compiler(self) -> None:
+        def interrupt() -> None:
+            raise KeyboardInterrupt
+
+        with (
+            mock.patch.object(
+                _model, "see_through", wraps=lambda work: see_through(work, check=interrupt)
+            ) as spy,
+            self.assertRaises(KeyboardInterrupt),
+        ):
+            oddsworth.Model(LONG + "output t")
+        self.assertRaisesRegex(oddsworth.Error, "interrupted", spy.call_args.args[0].finish)
