@@ -1,6 +1,7 @@
 #include "oddsworth/oddsworth.hpp"
 
 #include "base/suggest.hpp"
+#include "syntax/characters.hpp"
 #include "typing/modules.hpp"
 
 namespace oddsworth {
@@ -35,6 +36,10 @@ std::optional<std::string_view> moduleText(std::string_view name) { return typin
 
 std::string spellingHint(std::string_view written, const std::vector<std::string>& known) {
   return didYouMean(written, known);
+}
+
+std::string asTyped(std::string_view pasted, Signs signs) {
+  return signs == Signs::Plain ? syntax::withPlainSigns(pasted) : syntax::decode(pasted);
 }
 
 }  // namespace oddsworth

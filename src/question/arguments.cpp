@@ -6,7 +6,6 @@
 #include <cctype>
 
 #include "question/vocabulary.hpp"
-#include "syntax/characters.hpp"
 
 namespace oddsworth::question {
 namespace {
@@ -33,12 +32,13 @@ bool looksLikeFlag(std::string_view text) {
 /// A word processor turns the two hyphens of a flag into a dash, and may join it to its value with a space
 /// that the shell does not know.
 std::string asFlag(std::string_view typed) {
-  const std::size_t end = std::min({typed.find('='), typed.find("\u00A0"), typed.size()});
-  std::string name = syntax::withPlainSigns(typed.substr(0, end));
+  constexpr std::string_view noBreak = "\u00A0";
+  const std::size_t end = std::min({typed.find('='), typed.find(noBreak), typed.size()});
+  std::string name = asTyped(typed.substr(0, end), Signs::Plain);
   if (!name.starts_with('-')) return std::string(typed);
   if (!typed.starts_with(name) && (findFlag('-' + name) != nullptr || name == "-help")) name.insert(0, "-");
   if (end == typed.size()) return name;
-  return name.append("=").append(typed.substr(end + syntax::firstCharacter(typed.substr(end)).bytes));
+  return name.append("=").append(typed.substr(end + (typed[end] == '=' ? 1 : noBreak.size())));
 }
 
 [[noreturn]] void refuseFlag(std::string_view name) {
@@ -138,9 +138,8 @@ class Parser {
     }
     // A path is whatever bytes the disk has.
     const bool isPath = flag->name == "-o" || flag->name == "--data" || flag->name == "--strategy";
-    const std::string value = isPath                 ? std::string(given.text)
-                              : flag->name == "--at" ? syntax::withPlainSigns(given.text)
-                                                     : syntax::decode(given.text);
+    const std::string value = isPath ? std::string(given.text)
+                                     : asTyped(given.text, flag->name == "--at" ? Signs::Plain : Signs::Kept);
     given.text = value;
     flag->apply(request_, given);
     used_.push_back(flag);

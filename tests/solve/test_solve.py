@@ -373,9 +373,11 @@ class Stopping(Solving):
         process = self.start(
             "solve", "pig", "--set", "target=100000", "--format", "json", "--method", "exact"
         )
-        # It catches the signal from before it starts to work, which shows as a second thread.
-        while process.poll() is None and "Threads:\t1\n" in Path(f"/proc/{process.pid}/status").read_text():
-            pass
+        # Compiling is over once positions have begun to fill the memory.
+        while (
+            process.poll() is None and int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) < 8000
+        ):
+            time.sleep(0.005)
         process.send_signal(signal.SIGINT)
         output, _ = process.communicate()
         self.assertEqual(process.returncode, 130)
