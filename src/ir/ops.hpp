@@ -40,7 +40,7 @@ enum OpTrait : std::uint8_t {
   X(Range, Plain)         /* (low, high) -> list */                                                           \
   X(Length, Plain)        /* (list) -> count */                                                               \
   X(Get, Checks)          /* (list, index) -> slot number imm of that item */                                 \
-  X(Item, Plain)          /* The same, for the counter of a `For` from 1 to the list's length */              \
+  X(Item, Plain)          /* The same, where the index is sure to be in range */                              \
   X(Set, Checks)          /* (list, index, value) -> list with slot imm of that item changed */               \
   X(Append, Plain)        /* (list, item...) -> list */                                                       \
   X(InsertSorted, Plain)  /* (ascending list, item...) -> ascending list */                                   \

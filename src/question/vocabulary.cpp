@@ -165,7 +165,9 @@ constexpr auto
                      }},
                     {"-o", "FILE", reports | bitOf(Command::New) | bitOf(Command::Translate),
                      "write to a file, in the format of its extension",
-                     [](Request& r, const Given& given) { r.output = given.text; }},
+                     [](Request& r, const Given& given) {
+ if (r.output) refuse("`-o` can name only one file", "run the command again for the other");
+ r.output = given.text; }},
                     {"--width", "120", reports, "columns of text",
                      [](
                          Request& r,

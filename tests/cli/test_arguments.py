@@ -34,6 +34,9 @@ class Sources(ProgramTest):
         self.assertIn("did you mean `attack.odds`?", said)
         self.assertIn("did you mean `attack.odds`?", self.complaint("attack"))
 
+    def test_a_second_file_for_the_results_is_refused(self) -> None:
+        self.assertIn("only one file", self.complaint("d6", "-o", "a.html", "-o", "b.svg"))
+
     def test_a_folder_is_not_rules(self) -> None:
         self.assertIn("cannot read", self.complaint("./"))
 
