@@ -1,4 +1,4 @@
-// Every engine against brute force, on generated models. MODELS=100000 searches for longer, from FIRST_SEED.
+// Every engine against brute force, on generated models.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -8,42 +8,24 @@
 
 #include "comparison.hpp"
 #include "disagreement.hpp"
+#include "long_search.hpp"
 #include "small_models.hpp"
 
 namespace oddsworth::testing {
 namespace {
 
-std::string shrunk(const Phrase& story, const std::string& complaint, const Coverage& before) {
-  const auto complaintOf = [&](const std::string& text) {
-    Coverage again = before;
-    return disagreement(modelOf(text), again);
-  };
-  const Shrinker shrinker(
-      smallModels(), [&](const std::string& text) { return kindOf(complaintOf(text)) == kindOf(complaint); });
-  const std::string least = shrinker.shrink(story).text();
-  return complaintOf(least) + '\n' + modelOf(least);
-}
-
 TEST(Engines, AgreeOnGeneratedModels) {
   const std::uint64_t wanted = setting("MODELS", 400);
-  const std::uint64_t first = setting("FIRST_SEED", 0);
-  constexpr int mostFailures = 10;
-  int failures = 0;
   Coverage coverage;
-  std::uint64_t seed = first;
-  for (; coverage.models < wanted && seed < first + 3 * wanted && failures < mostFailures; ++seed) {
-    const Phrase story = randomStory(seed);
-    const Coverage before = coverage;
-    const std::string complaint = disagreement(modelOf(story.text()), coverage);
-    if (complaint.empty()) continue;
-    ++failures;
-    ADD_FAILURE() << "seed " << seed << ": " << shrunk(story, complaint, before);
-  }
+  const auto complaintOf = [&](const std::string& text, bool counts) {
+    Coverage unused;
+    return disagreement(modelOf(text), counts ? coverage : unused);
+  };
+  LongSearch{smallModels(), randomStory, complaintOf, modelOf}.run(wanted, coverage.models);
   const auto intervals = static_cast<double>(coverage.intervals);
   const double held = static_cast<double>(coverage.intervalsThatHold) / intervals;
-  fmt::print("{} models from {} seeds: {} with a fault, {} games; {:.1f}% of {} intervals hold\n",
-             coverage.models, seed - first, coverage.faulty, coverage.games, 100 * held, coverage.intervals);
-  EXPECT_EQ(coverage.models, wanted);
+  fmt::print("{} models: {} with a fault, {} games; {:.1f}% of {} intervals hold\n", coverage.models,
+             coverage.faulty, coverage.games, 100 * held, coverage.intervals);
   EXPECT_LT(coverage.faulty, wanted / 4);
   EXPECT_GE(coverage.games, wanted / 10);
   EXPECT_NEAR(held, 0.95, 0.005 + 4 * std::sqrt(0.95 * 0.05 / intervals));

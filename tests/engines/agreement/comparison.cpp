@@ -16,7 +16,6 @@
 namespace oddsworth::testing {
 namespace {
 
-constexpr BruteForceLimits limits{1e-9, 100'000, 2000};
 constexpr std::uint64_t plays = 1000;
 
 // Nothing if it fails, as it does when it divides by zero.
@@ -32,7 +31,7 @@ auto unlessFaulty(Work work, std::string& why) -> std::optional<decltype(work())
 }
 
 // One over the chance of a random path is, on average, the number of paths.
-bool looksSmall(const ir::Program& program) {
+bool looksSmall(const ir::Program& program, const BruteForceLimits& limits) {
   struct Probe final : ir::RandomSource {
     Slot below(Slot count) override {
       paths *= static_cast<double>(count);
@@ -137,11 +136,23 @@ Options exactly(bool inFractions) {
   return options;
 }
 
-void compareOdds(const Model& model, const std::optional<Odds>& wanted, Coverage& coverage) {
+std::string techniquesOf(const Result& result) {
+  std::string all;
+  for (const Explanation& explanation : result.explanations) {
+    for (const std::string& technique : explanation.techniques) all += technique + '\n';
+  }
+  return all;
+}
+
+void compareOdds(const Model& model, const std::optional<Odds>& wanted, std::uint64_t seed,
+                 Coverage& coverage) {
   std::string why = "no fault";
   for (const bool inFractions : {false, true}) {
     const std::string_view engine = inFractions ? "fractions" : "exact";
-    const auto found = unlessFaulty([&] { return model.run(exactly(inFractions)).results[0]; }, why);
+    Options options = exactly(inFractions);
+    options.explain = !inFractions;
+    const auto found = unlessFaulty([&] { return model.run(options).results[0]; }, why);
+    if (found && options.explain) coverage.explained.push_back(techniquesOf(*found));
     // The fault may lie on a path that brute force cut off.
     if (wanted && wanted->unresolved > 0 && !found) return;
     require(found.has_value() == wanted.has_value(), "{}: {}, unlike brute force", engine, why);
@@ -152,7 +163,7 @@ void compareOdds(const Model& model, const std::optional<Odds>& wanted, Coverage
   options.method = Method::Simulate;
   options.plays = plays;
   options.threads = 1;
-  options.seed = coverage.models;
+  options.seed = seed;
   compareSimulated(model.run(options).results[0], *wanted, coverage);
 }
 
@@ -184,12 +195,13 @@ void compareBestPlay(const Model& model, const Searched& wanted) {
 
 }  // namespace
 
-std::string disagreement(const std::string& rules, Coverage& coverage) {
+std::string disagreement(const std::string& rules, Coverage& coverage, std::uint64_t mostPaths) {
+  const BruteForceLimits limits{1e-9, 100'000, mostPaths};
   std::optional<Odds> wanted;
   std::optional<Searched> best;
   try {
     const ir::Program program = compiler::compile({"test.odds", rules}, {});
-    if (!looksSmall(program)) return {};
+    if (!looksSmall(program, limits)) return {};
     std::string why;
     wanted = unlessFaulty([&] { return bruteForce(program, nullptr, limits); }, why);
     if (rules.find("choose(") != std::string::npos) best = searched(rules, 2 * limits.paths);
@@ -201,7 +213,7 @@ std::string disagreement(const std::string& rules, Coverage& coverage) {
   coverage.games += best ? 1 : 0;
   try {
     const Model model({"test.odds", rules});
-    compareOdds(model, wanted, coverage);
+    compareOdds(model, wanted, std::hash<std::string>()(rules), coverage);
     comparePlays(rules);
     if (best) compareBestPlay(model, *best);
   } catch (const Disagreement& found) {
