@@ -74,6 +74,8 @@ enum class StopKind : std::uint8_t {
   Chance,     ///< (Real) -> Bool
   Summary,    ///< (inputs...) -> what the function returns
   Sum,        ///< (count, inputs...) -> the sum of so many runs of the function
+  Product,    ///< (inputs...) -> the Int that the function returns, times that of the next function
+  Sets,       ///< (dice, sides) -> a pool of the numbers of dice that show the same face
   Shares,     ///< (count, inputs...) -> a pool of the function's results, whose counts number their shares
   Normal,   ///< (mean, sd, inputs...) -> what the function makes of the roll; each result is monotonic in it
   Uniform,  ///< (low, high, inputs...) -> likewise

@@ -46,7 +46,7 @@ std::string_view wordFor(const Attribute& attribute) {
       {stop(Die), "die"}, {stop(Pick), "pick"}, {stop(DrawOne), "draw-one"}, {stop(CheckDraw), "check-draw"},
       {stop(Chance), "chance"}, {stop(Summary), "summary"}, {stop(Sum), "sum"}, {stop(Shares), "shares"},
       {stop(Normal), "normal"}, {stop(Uniform), "uniform"}, {stop(Guess), "guess"}, {stop(Reject), "reject"},
-      {stop(Decide), "decide"}};
+      {stop(Product), "product"}, {stop(Sets), "sets"}, {stop(Decide), "decide"}};
   // clang-format on
   for (const auto& [known, word] : words) {
     if (known == attribute) return word;
