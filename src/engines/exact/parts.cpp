@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ir/analysis/effects.hpp"
 #include "ir/passes/simplify.hpp"
+#include "support/base/collections.hpp"
 
 namespace oddsworth::exact {
 
@@ -19,6 +21,8 @@ Parts::Parts(const ir::Program& program) : program_(program), slicer_(program) {
   for (Place place = 0; place < slicer_.entries().size(); ++place) {
     const auto& entry = slicer_.entries()[place];
     if (entry.node == nullptr) continue;
+    if ((ir::traitsOf(entry.node->op) & (ir::Random | ir::Repeats)) != 0 || entry.node->op == Op::Call)
+      costly_.push_back(place);
     if (ir::mayRefuse(program.functions[entry.function], *entry.node)) checks_.push_back(place);
     if (entry.node->op == Op::Loop ||
         (entry.node->op == Op::Call && calls.isRecursive(entry.node->callee()))) {
@@ -27,35 +31,66 @@ Parts::Parts(const ir::Program& program) : program_(program), slicer_(program) {
   }
 }
 
-// What decides a part's cost: its rolls and loops, and what those keep track of.
-std::vector<bool> Parts::signatureOf(const passes::Slicer::Slice& slice) const {
-  std::vector<bool> signature;
-  for (Place place = 0; place < slicer_.entries().size(); ++place) {
+Parts::Signature Parts::signatureOf(const passes::Slicer::Slice& slice) const {
+  Signature signature;
+  for (const Place place : costly_) {
+    if (!slice.nodes[place]) continue;
     const auto& entry = slicer_.entries()[place];
-    if (entry.node == nullptr) continue;
-    const ir::Node& node = *entry.node;
-    if ((ir::traitsOf(node.op) & (ir::Random | ir::Repeats)) == 0 && node.op != Op::Call) continue;
-    signature.push_back(slice.nodes[place]);
-    const ir::Ids& kept = ir::isLoop(node) ? node.regions[0].parameters : node.results;
-    for (const ir::Id id : kept) signature.push_back(slice.values[entry.function][id]);
+    signature.emplace_back(place, 0);
+    const ir::Ids& kept = ir::isLoop(*entry.node) ? entry.node->regions[0].parameters : entry.node->results;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      if (slice.values[entry.function][kept[i]]) signature.emplace_back(place, i + 1);
+    }
   }
   return signature;
 }
 
+// Outputs along one line of play, such as the score after each of 400 turns, would each play it from the
+// start. So later ones share a part: few enough that a part which is too large takes little with it.
+std::vector<Parts::Places> Parts::alongLines(const std::vector<Alike>& all) {
+  constexpr std::size_t shareOfLine = 4;
+  struct Line {
+    const Alike* last = nullptr;
+    std::size_t length = 0;
+    std::size_t part = 0;
+    std::size_t room = 0;  // For more in that part.
+  };
+  std::vector<Places> parts;
+  std::vector<Line> lines;
+  for (const Alike& alike : all) {
+    const auto leadsHere = [&](const Line& line) {
+      const auto [earlier, later] = std::ranges::mismatch(line.last->signature, alike.signature);
+      return earlier == line.last->signature.end() && later->first > line.last->roots.back();
+    };
+    const auto found = std::ranges::find_if(lines, leadsHere);
+    Line& line = found == lines.end() ? lines.emplace_back() : *found;
+    if (line.room == 0) {
+      line.part = parts.size();
+      line.room = std::max<std::size_t>(1, line.length / shareOfLine);
+      parts.emplace_back();
+    }
+    append(parts[line.part], Places(alike.roots));
+    line = {&alike, line.length + 1, line.part, line.room - 1};
+  }
+  return parts;
+}
+
 std::vector<Parts::Part> Parts::ofOutputs(const std::vector<std::size_t>& sites) const {
-  std::vector<Part> parts;
-  std::map<std::vector<bool>, std::size_t> bySignature;
+  const std::set<std::size_t> wanted(sites.begin(), sites.end());
+  std::vector<Alike> all;
+  std::map<Signature, std::size_t> bySignature;
   for (Place place = 0; place < slicer_.entries().size(); ++place) {
     const ir::Node* node = slicer_.entries()[place].node;
-    if (node == nullptr || node->op != Op::Output) continue;
-    const std::size_t site = node->site();
-    if (std::find(sites.begin(), sites.end(), site) == sites.end()) continue;
-    const auto [entry, added] = bySignature.try_emplace(signatureOf(slicer_.select({place})), parts.size());
-    Part& part = added ? parts.emplace_back() : parts[entry->second];
-    part.roots.push_back(place);
-    if (std::find(part.sites.begin(), part.sites.end(), site) == part.sites.end()) part.sites.push_back(site);
+    if (node == nullptr || node->op != Op::Output || !wanted.contains(node->site())) continue;
+    const auto [entry, added] = bySignature.try_emplace(signatureOf(slicer_.select({place})), all.size());
+    if (added) all.push_back({entry->first, {}});
+    all[entry->second].roots.push_back(place);
   }
-  for (Part& part : parts) part = widened(std::move(part), {});
+  std::vector<Part> parts;
+  for (const Places& roots : alongLines(all)) {
+    Part& part = parts.emplace_back(widened({}, roots));
+    for (const Place root : roots) addOnce(part.sites, slicer_.entries()[root].node->site());
+  }
   return parts;
 }
 

@@ -37,10 +37,19 @@ class Parts {
   bool mayPrecede(Place loop, const Part& part) const;
 
  private:
-  std::vector<bool> signatureOf(const passes::Slicer::Slice& slice) const;
+  /// What decides a part's cost, in program order: each roll and loop, and then which of its values it keeps.
+  using Signature = std::vector<std::pair<Place, std::size_t>>;
+  struct Alike {
+    Signature signature;
+    Places roots;
+  };
+
+  Signature signatureOf(const passes::Slicer::Slice& slice) const;
+  static std::vector<Places> alongLines(const std::vector<Alike>& all);
 
   const ir::Program& program_;
   passes::Slicer slicer_;
+  Places costly_;
   Places checks_;
   Places loops_;
 };

@@ -61,16 +61,15 @@ void sortAsBuilt(const Function& function, Node& loop, const UseCounts& uses, co
 
 void splitOffChanges(Program& program) {
   for (Function& function : program.functions) {
-    visitRegionsInsideOut(function.body, [&](Region& region) {
-      for (std::size_t i = 0; i < region.nodes.size(); ++i) {
-        Node& node = region.nodes[i];
-        if ((!isLoop(node) && !isBranching(node)) || node.results.empty()) continue;
-        // A strategy reads the variables at a decision, so they must keep their meaning there.
-        if (holds(node, Op::Decide)) continue;
-        Nodes after;
-        splitOff(function, node, after);
-        insertNodes(region.nodes, i + 1, std::move(after));
-      }
+    // A strategy reads the variables at a decision, so they must keep their meaning there.
+    const auto mayAdd = [](const Node& node) {
+      return (isLoop(node) || isBranching(node)) && !node.results.empty() && !holds(node, Op::Decide);
+    };
+    expandNodes(function, function.body, mayAdd, [&](Builder& build, Node& node) {
+      Nodes after;
+      splitOff(function, node, after);
+      build.add(std::move(node));
+      for (Node& addition : after) build.add(std::move(addition));
     });
   }
 }

@@ -14,13 +14,14 @@ bool isSource(const Node& node) {
 class TeamFinder {
  public:
   TeamFinder(Function& function, const EffectTable& effects, Region& region, bool mayGuess,
-             Techniques& techniques)
+             Techniques& techniques, UseCounts usesAfter = {})
       : function_(function),
         effects_(effects),
         mayGuess_(mayGuess),
         region_(region),
         nodes_(region.nodes),
-        uses_(countUsesIn(region)),
+        usesAfter_(std::move(usesAfter)),
+        uses_(allUses()),
         techniques_(techniques) {}
 
   void run() {
@@ -42,6 +43,12 @@ class TeamFinder {
   }
 
  private:
+  UseCounts allUses() const {
+    UseCounts uses = countUsesIn(region_);
+    for (const auto& [id, count] : usesAfter_) uses[id] += count;
+    return uses;
+  }
+
   bool mayJoin(const Node& node) const {
     if (node.op == Op::PoolPlus) return possible_.contains(node.results[0]);
     return node.op == Op::Draw || (node.op == Op::Groups && !effects_.of(function_, node).isBarrier());
@@ -136,14 +143,14 @@ class TeamFinder {
       whole.nodes.push_back(nodes_[i]);
       whole.members.push_back(team[i]);
     }
-    std::optional<Nodes> made = withGuesses(function_, effects_, whole, countUsesIn(region_));
+    std::optional<Nodes> made = withGuesses(function_, effects_, whole, allUses());
     if (!made) return false;
     Region& inside = made->back().regions[0];
     TeamFinder(function_, effects_, inside.nodes[0].regions[0], false, techniques_).run();
     TeamFinder(function_, effects_, inside, false, techniques_).run();
     takeMarked(nodes_, moving);
     insertNodes(nodes_, first, std::move(*made));
-    uses_ = countUsesIn(region_);
+    uses_ = allUses();
     return true;
   }
 
@@ -175,12 +182,42 @@ class TeamFinder {
   bool mayGuess_;
   Region& region_;
   Nodes& nodes_;
+  UseCounts usesAfter_;  // Of its values, by the rest of the region that it was taken from.
   UseCounts uses_;
   Techniques& techniques_;
   std::unordered_set<Id> gathered_;  // Pools that have to be put together after all.
   std::unordered_set<Id> possible_;
   std::unordered_set<Id> streamed_;
 };
+
+// Each team costs a sweep of all the nodes. No team reaches past a place where every list is used up, so a
+// long region is taken a stretch at a time.
+void findTeams(Function& function, const EffectTable& effects, Region& region, Tactics tactics,
+               Techniques& techniques) {
+  UseCounts usesLeft = countUsesIn(region);
+  std::unordered_set<Id> lists;
+  Region stretch;
+  for (Node& node : std::exchange(region.nodes, {})) {
+    visitNode(node, [&](const Node& inner) {
+      for (const Id id : inner.arguments) {
+        if (--usesLeft[id] == 0) lists.erase(id);
+      }
+    });
+    for (const Id id : node.results) {
+      if (function.kind(id) == Kind::List && usesLeft[id] != 0) lists.insert(id);
+    }
+    stretch.nodes.push_back(std::move(node));
+    if (!lists.empty()) continue;
+    if (std::ranges::any_of(stretch.nodes, isSource)) {
+      UseCounts after;
+      for (const Node& each : stretch.nodes) {
+        for (const Id id : each.results) after[id] = usesLeft[id];
+      }
+      TeamFinder(function, effects, stretch, tactics.guesses, techniques, std::move(after)).run();
+    }
+    insertNodes(region.nodes, region.nodes.size(), std::exchange(stretch.nodes, {}));
+  }
+}
 
 }  // namespace
 
@@ -206,7 +243,7 @@ void rollFaceByFace(Program& program, Tactics tactics, Techniques& techniques) {
   for (Function& function : program.functions) {
     visitRegionsInsideOut(function.body, [&](Region& region) {
       if (std::any_of(region.nodes.begin(), region.nodes.end(), isSource)) {
-        TeamFinder(function, effects, region, tactics.guesses, techniques).run();
+        findTeams(function, effects, region, tactics, techniques);
       }
     });
   }

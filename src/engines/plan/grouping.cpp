@@ -33,6 +33,9 @@ class Grouper {
 
  private:
   static constexpr std::size_t none = SIZE_MAX;
+  // Each line of a long run joins the group of all before it. Past this depth those share one block, since
+  // every later pass pays for a node once for each block that it is in.
+  static constexpr std::size_t deepest = 12;
 
   struct Group {
     std::vector<std::size_t> parts;  // Smaller groups, which come before its own nodes.
@@ -41,6 +44,7 @@ class Grouper {
     std::size_t parent = none;
     std::size_t level = 0;  // What reads a group from outside has a higher level, so no two need each other.
     bool isRead = false;
+    std::size_t depth = 0;
   };
 
   // What one node reads.
@@ -51,9 +55,10 @@ class Grouper {
     bool endsAValue = false;
   };
 
-  std::size_t groupOf(std::size_t node) const {
+  // A union-find, with path halving.
+  std::size_t groupOf(std::size_t node) {
     std::size_t group = owners_[node];
-    while (group != none && groups_[group].parent != none) group = groups_[group].parent;
+    while (group != none && above_[group] != group) group = above_[group] = above_[above_[group]];
     return group;
   }
 
@@ -95,7 +100,11 @@ class Grouper {
   }
 
   std::size_t addGroup(Group group) {
-    for (const std::size_t part : group.parts) groups_[part].parent = groups_.size();
+    for (const std::size_t part : group.parts) {
+      above_[part] = groups_[part].parent = groups_.size();
+      group.depth = std::max(group.depth, groups_[part].depth + 1);
+    }
+    above_.push_back(groups_.size());
     groups_.push_back(std::move(group));
     return groups_.size() - 1;
   }
@@ -118,7 +127,7 @@ class Grouper {
   }
 
   // The innermost group that has all that the node reads. There, those values die soonest.
-  std::size_t smallestGroupFor(std::size_t node, std::size_t whole) const {
+  std::size_t smallestGroupFor(std::size_t node, std::size_t whole) {
     std::size_t found = none;
     for (const Id id : free_[node]) {
       const auto maker = makers_.find(id);
@@ -160,7 +169,7 @@ class Grouper {
 
   // The nodes of no group, by the last roll that they wait for. So rolls keep their order, and each is used
   // up before the next is made.
-  std::vector<std::pair<std::size_t, std::size_t>> outsideInOrder() const {
+  std::vector<std::pair<std::size_t, std::size_t>> outsideInOrder() {
     std::vector<std::pair<std::size_t, std::size_t>> order;
     std::vector<std::size_t> waitsFor(nodes_.size());
     std::unordered_map<std::size_t, std::size_t> firstOfGroup;
@@ -197,8 +206,15 @@ class Grouper {
 
   Node blockOf(std::size_t group) {
     Region body;
-    for (const std::size_t part : groups_[group].parts) body.nodes.push_back(blockOf(part));
-    for (const std::size_t node : groups_[group].nodes) body.nodes.push_back(take(node));
+    std::vector<std::size_t> sharing{group};
+    while (groups_[sharing.back()].depth > 0 && groups_[groups_[sharing.back()].parts[0]].depth > deepest)
+      sharing.push_back(groups_[sharing.back()].parts[0]);
+    for (auto each = sharing.rbegin(); each != sharing.rend(); ++each) {
+      const std::vector<std::size_t>& parts = groups_[*each].parts;
+      for (std::size_t i = each == sharing.rbegin() ? 0 : 1; i < parts.size(); ++i)
+        body.nodes.push_back(blockOf(parts[i]));
+      for (const std::size_t node : groups_[*each].nodes) body.nodes.push_back(take(node));
+    }
     const UseCounts inside = countUsesIn(body);
     Ids results;
     for (const Node& node : body.nodes) {
@@ -233,6 +249,7 @@ class Grouper {
   std::vector<std::size_t> levels_;
   std::vector<bool> written_;
   std::vector<Group> groups_;
+  std::vector<std::size_t> above_;  // By group: one that holds it, or itself if none does.
   std::unordered_map<Id, std::size_t> makers_;
   UseCounts seen_;
   UseCounts hidden_;  // Uses that a smaller block has given a new id.

@@ -4,6 +4,7 @@
 // planned again without it.
 
 #include <algorithm>
+#include <span>
 
 #include "engines/plan/accumulators.hpp"
 #include "engines/plan/outlining.hpp"
@@ -150,47 +151,109 @@ class TotalKeeper {
   std::unordered_set<const Node*> inEndings_;
 };
 
-// Whether the node is one sum of dice, perhaps inside blocks.
-Node* loneSum(Node& node) {
-  if (node.op == Op::Stop) return kindOf(node) == StopKind::Sum ? &node : nullptr;
-  if (!node.has(PlanRole::MaySummarise)) return nullptr;
-  Nodes& inside = node.regions[0].nodes;
-  return std::none_of(inside.begin() + 1, inside.end(), hasStop) ? loneSum(inside[0]) : nullptr;
-}
+// Additions to one number in a row, as in `100d6 + 100d8` or many lines of `x += d6`. The number is a total
+// while the rolls between them are made, so that whole rows are added at once.
+class Additions {
+ public:
+  Additions(Function& function, Nodes& nodes, const std::vector<std::uint32_t>& uses, Techniques& techniques)
+      : function_(function), nodes_(nodes), uses_(uses), techniques_(techniques) {}
 
-// In `100d6 + 100d8`, the first sum is a total while the second is rolled, so that whole rows are added at
-// once.
-bool addRows(Function& function, Region& region, std::size_t second) {
-  Nodes& nodes = region.nodes;
-  Node* sum = loneSum(nodes[second]);
-  if (sum == nullptr || second == 0 || !hasStop(nodes[second - 1])) return false;
-  const Node addition = nodes[second + 1];
-  if (!Accumulators::addsInts(addition, 0) || nodes[second - 1].results != Ids{addition.arguments[0]} ||
-      nodes[second].results != Ids{addition.arguments[1]}) {
-    return false;
-  }
-  const UseCounts uses = countUsesIn(region);
-  if (uses.at(addition.arguments[0]) != 1 || uses.at(addition.arguments[1]) != 1) return false;
-  siteOf(*sum).carriesTotal = true;
-  const Id change = function.newValue(Kind::Int);
-  nodes[second + 1] = {
-      addition.op, addition.span, {function.constant(Kind::Int, 0), addition.arguments[1]}, {change}};
-  insertNodes(nodes, second + 2,
-              {gainNode(addition.span, change), collectNode(addition.span, addition.results[0])});
-  insertNodes(nodes, second,
-              {stopNode(StopKind::Land, addition.span), gainNode(addition.span, addition.arguments[0])});
-  return true;
-}
-
-void keepTotalsIn(const ir::Rules& rules, Function& function, Region& region, Techniques& techniques) {
-  Nodes& nodes = region.nodes;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (addRows(function, region, i)) {
-      i += 5;
-      continue;
+  void keepTotals() {
+    Nodes made;
+    for (std::size_t next = 0; next < nodes_.size();) {
+      made.push_back(std::move(nodes_[next++]));
+      const Node& maker = made.back();
+      if (maker.results.size() != 1 || (maker.op != Op::Add && !hasStop(maker))) continue;
+      const Id start = maker.results[0];
+      if (const auto additions = additionsTo(start, next); !additions.empty()) {
+        rewrite(start, next, additions, made);
+        next = additions.back() + 1;
+      }
     }
+    nodes_ = std::move(made);
+  }
+
+ private:
+  // With fewer, making the row and taking it apart again costs more than it saves.
+  static constexpr std::size_t fewestSmallRolls = 4;
+  // The search for the next roll that is added gives up after so many nodes.
+  static constexpr std::size_t furthest = 16;
+
+  static bool isSumOfDice(const Node& node) { return node.op == Op::Stop && kindOf(node) == StopKind::Sum; }
+
+  // A total cannot be carried round a loop that has its own, out of the region, or past a decision.
+  static bool mayCarryThrough(const Node& node) {
+    std::unordered_set<Label> own;
+    return !anyNode(node, [&](const Node& inner) {
+      if (!inner.regions.empty()) own.insert(inner.label);
+      if (inner.op == Op::Stop) return isOneOf(kindOf(inner), {StopKind::Decide, StopKind::Collect});
+      return (isLoop(inner) && hasStop(inner)) || (isJump(inner) && !own.contains(inner.label));
+    });
+  }
+
+  // Their places, or none if they are not worth it.
+  std::vector<std::size_t> additionsTo(Id total, std::size_t from) const {
+    std::vector<std::size_t> additions;
+    std::size_t rolls = 0;
+    std::size_t rollsAdded = 0;
+    for (std::size_t i = from; i < std::min(from + furthest, nodes_.size()); ++i) {
+      const Node& node = nodes_[i];
+      if (uses_[total] != 1 || !mayCarryThrough(node)) break;
+      visitNode(node, [&](const Node& inner) {
+        rolls += isSumOfDice(inner) ? fewestSmallRolls : inner.op == Op::Stop ? 1 : 0;
+      });
+      const auto place =
+          static_cast<std::size_t>(std::ranges::find(node.arguments, total) - node.arguments.begin());
+      if (place == node.arguments.size() || !Accumulators::addsInts(node, place)) continue;
+      additions.push_back(i);
+      total = node.results[0];
+      if (std::exchange(rollsAdded, rolls) < rolls) from = i + 1;
+    }
+    if (rollsAdded < fewestSmallRolls) additions.clear();
+    return additions;
+  }
+
+  void rewrite(Id total, std::size_t from, const std::vector<std::size_t>& additions, Nodes& made) {
+    const Span span = nodes_[additions.back()].span;
+    if (additions.size() > 1)
+      techniques_.push_back({span, "ends a run of rolls that are added up as rows of chances"});
+    made.push_back(stopNode(StopKind::Land, span));
+    made.push_back(gainNode(span, total));
+    for (const std::size_t addition : additions) {
+      for (; from < addition; ++from) {
+        visitNode(made.emplace_back(std::move(nodes_[from])), [](Node& node) {
+          if (node.op == Op::Stop) siteOf(node).carriesTotal = true;
+        });
+      }
+      Node& node = made.emplace_back(std::move(nodes_[from++]));
+      renameArguments(node, {{total, function_.constant(Kind::Int, 0)}});
+      const Id change = function_.newValue(Kind::Int);
+      total = std::exchange(node.results[0], change);
+      made.push_back(gainNode(span, change));
+    }
+    made.push_back(collectNode(span, total));
+  }
+
+  Function& function_;
+  Nodes& nodes_;
+  const std::vector<std::uint32_t>& uses_;
+  Techniques& techniques_;
+};
+
+// Whether one of its stops already carries a total.
+bool carriesTotal(const Node& node) {
+  return anyNode(node, [](const Node& inner) {
+    return inner.op == Op::Stop && std::get<ir::StopSite>(inner.attribute).carriesTotal;
+  });
+}
+
+void keepTotalsIn(const ir::Rules& rules, Function& function, Region& region,
+                  const std::vector<std::uint32_t>& uses, Techniques& techniques) {
+  Nodes& nodes = region.nodes;
+  Additions(function, nodes, uses, techniques).keepTotals();
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
     Node& node = nodes[i];
-    if (node.regions.empty() || !hasStop(node)) continue;
+    if (node.regions.empty() || !hasStop(node) || carriesTotal(node)) continue;
     Nodes before;
     Nodes after;
     const auto name = isLoop(node) ? TotalKeeper(function, node).apply(before, after) : std::nullopt;
@@ -206,7 +269,7 @@ void keepTotalsIn(const ir::Rules& rules, Function& function, Region& region, Te
       i += added;
     } else if (node.op != Op::Loop) {
       // The stops of an open loop are solved together, so none of them can collect a total for the others.
-      for (Region& inner : node.regions) keepTotalsIn(rules, function, inner, techniques);
+      for (Region& inner : node.regions) keepTotalsIn(rules, function, inner, uses, techniques);
     }
   }
 }
@@ -214,8 +277,8 @@ void keepTotalsIn(const ir::Rules& rules, Function& function, Region& region, Te
 }  // namespace
 
 void keepTotalsAside(Program& program, std::size_t first, Techniques& techniques) {
-  for (std::size_t f = first; f < program.functions.size(); ++f)
-    keepTotalsIn(*program.rules, program.functions[f], program.functions[f].body, techniques);
+  for (Function& function : std::span(program.functions).subspan(first))
+    keepTotalsIn(*program.rules, function, function.body, countUses(function), techniques);
 }
 
 }  // namespace oddsworth::plan

@@ -36,8 +36,14 @@ Slicer::Slicer(const Program& program) : program_(program) {
 void Slicer::index(const Region& region, Place parent, std::vector<Place>& labels) {
   for (std::uint32_t i = 0; i < region.parameters.size(); ++i)
     origins_.back()[region.parameters[i]] = {parent, i, true};
+  Place before = parent;
   for (const Node& node : region.nodes) {
     const auto place = static_cast<Place>(entries_.size());
+    if (node.op == Op::Fail) entries_[parent].failures.push_back(place);
+    // A region that ends in "unreachable" must keep the node before that, which is the one that never
+    // finishes.
+    if (isUnreachable(node)) entries_[parent].failures.push_back(before);
+    before = place;
     entries_.push_back({&node, entries_[parent].function, parent});
     if (isJump(node)) entries_[labels[node.label]].jumps.push_back(place);
     if (!node.regions.empty()) labels[node.label] = place;
@@ -111,20 +117,11 @@ class Slicer::Marker {
     }
   }
 
-  // A region that ends in "unreachable" must keep the node before that, which is the one that never finishes.
-  void needEnds(Place place) {
-    for (Place before = place, inner = place + 1; inner < entry(place).end;
-         before = std::exchange(inner, entry(inner).end)) {
-      if (entry(inner).node->op == Op::Fail) need(inner);
-      if (isUnreachable(*entry(inner).node)) need(before);
-    }
-  }
-
   void followNode(Place place) {
     const Entry& at = entry(place);
     need(at.parent);
     for (const Place jump : at.jumps) need(jump);
-    needEnds(place);
+    for (const Place end : at.failures) need(end);
     if (at.node == nullptr || isJump(*at.node)) return;
     const Node& node = *at.node;
     if (node.op == Op::Call) {

@@ -18,9 +18,10 @@ class Slicer {
     const Node* node = nullptr;  ///< Null for a function.
     std::uint32_t function = 0;
     Place parent = 0;
-    Place end = 0;               ///< One past the last node inside it.
-    std::vector<Place> jumps;    ///< To its label.
-    std::vector<Place> callers;  ///< Of a function.
+    Place end = 0;                ///< One past the last node inside it.
+    std::vector<Place> jumps;     ///< To its label.
+    std::vector<Place> failures;  ///< That end one of its regions.
+    std::vector<Place> callers;   ///< Of a function.
   };
 
   struct Slice {
