@@ -155,11 +155,13 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   };
   // A strategy names the cards that are left, so the solver keeps them as they were written.
   if (!tactics.forSolver) step("mergeAlikeCards", mergeAlikeCards, techniques);
+  if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
   step("takePoolsApart", takePoolsApart, tactics, techniques);
   step("sortAsBuilt", sortAsBuilt);
   if (tactics.watchLoops) step("watchLoops", watchLoops);
   step("roundContinuousRolls", roundContinuousRolls, techniques);
   const CallGraph calls(made);
+  step("stopAtThresholds", stopAtThresholds, techniques);
   step("splitOffChanges", splitOffChanges);
   step("groupRolls", groupRolls);
   step("compareEarly", compareEarly);

@@ -44,6 +44,12 @@ void sortAsBuilt(Program& program);
 /// Replaces each continuous roll and the rounding of it by a stop. Throws an `Obstacle`.
 void roundContinuousRolls(Program& program, Techniques& techniques);
 
+/// Makes variables of the items of a short list whose length never changes.
+void splitShortLists(Program& program, Techniques& techniques);
+
+/// Holds each variable of a loop at the threshold beyond which its value no longer matters.
+void stopAtThresholds(Program& program, Techniques& techniques);
+
 /// Makes code that only adds to a number work out the change, and so not depend on the number.
 void splitOffChanges(Program& program);
 

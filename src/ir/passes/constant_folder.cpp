@@ -121,6 +121,12 @@ std::optional<Id> Folder::numberIdentity(const Node& node, Nodes& out) {
       if (function_.kind(b) != Kind::Int) return std::nullopt;
       if (known(first) == 1 && known(b) == 0) return a;
       if (known(first) == 0 && known(b) == 1) return derive(node, Op::Not, {a}, out);
+      if (const Shape& test = shapeOf(a); test.op == Op::Less || test.op == Op::LessEqual) {
+        if (test.arguments[0] == first && test.arguments[1] == b)
+          return derive(node, Op::Min, {first, b}, out);
+        if (test.arguments[0] == b && test.arguments[1] == first)
+          return derive(node, Op::Max, {first, b}, out);
+      }
       return std::nullopt;
     }
     default: return std::nullopt;

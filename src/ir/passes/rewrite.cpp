@@ -273,6 +273,15 @@ class Rewriter {
     node.regions[0].nodes.assign(std::make_move_iterator(out.begin() + start),
                                  std::make_move_iterator(out.end()));
     out.erase(out.begin() + start, out.end());
+    // A search that leaves its loop with the answer cannot be worked out apart from the block around it.
+    if (std::ranges::count(node.regions[0].nodes, Op::Loop, &Node::op) != 0) {
+      if (const auto slots = shared_.constants.run(made_, node, shared_.effects)) {
+        Ids found;
+        for (std::size_t i = 0; i < kinds.size(); ++i)
+          found.push_back(folder_.constant(kinds[i], (*slots)[i]));
+        return found;
+      }
+    }
     out.push_back(std::move(node));
     return merged(target, out.back().results, firstInside);
   }

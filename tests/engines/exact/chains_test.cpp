@@ -129,8 +129,17 @@ TEST(Cuts, ATailThatUnderflowsStillUnsettlesTheMean) {
   EXPECT_FALSE(stake.bounded);
 }
 
+TEST(Cuts, NothingIsCutBeyondTheLastThreshold) {
+  EXPECT_EQ(only("d6! >= 10", inFractions()).meanFraction, "1/12");
+  const Output both = only(R"(var got = ["wood": 0, "brick": 0]
+    while got["wood"] < 2 { if d2 == 1 { got["wood"] += 1 } else { got["brick"] += 1 } }
+    output got["brick"] > 0)",
+                           inFractions());
+  EXPECT_EQ(both.meanFraction, "3/4");
+}
+
 TEST(Cuts, OnlyRowsThatTheTailCannotReachGetFractions) {
-  const Output reaches = only("d6! >= 10", inFractions());
+  const Output reaches = only("let r = d6!; r * r >= 100", inFractions());
   EXPECT_EQ(reaches.rows.at(0).fraction, "11/12");
   EXPECT_EQ(reaches.rows.at(1).fraction, "");
   EXPECT_EQ(reaches.meanFraction, "");
@@ -167,7 +176,8 @@ TEST(Limits, ARefusalNamesTheLineAndTheVariable) {
   EXPECT_MENTIONS(
       refusalOf("var far = 0\nwhile far != -1 { far += d{-1, 1} }\noutput far", withLittleMemory()),
       "line 2");
-  EXPECT_MENTIONS(refusalOf("var n = 1\nwhile n > 0 { n += 1 }\noutput n", withLittleMemory()), "`n` grew");
+  EXPECT_MENTIONS(refusalOf("var n = 1\nwhile n % 2 < 2 { n += 1 }\noutput n", withLittleMemory()),
+                  "`n` grew");
   EXPECT_MENTIONS(refusalOf("var n = 1; while not chance(1e-9) { n += 1 }; n", withLittleMemory()),
                   "`n` grew");
   EXPECT_MENTIONS(refusalOf("1000000d1000"), "too many outcomes");
