@@ -95,6 +95,27 @@ def against_limits(bench: Bench) -> Table:
     return table
 
 
+def against_plain_code(bench: Bench) -> Table:
+    table = Table(
+        "CPU time of a whole process, against C++ written for one question",
+        ["Question", "C++", "Memory", "Exact", "Memory", "Ratio", "Target"],
+    )
+    by_hand, ours = bench.race([bench.tool("solver"), "risk"], question(bench, "risk", "--threads", "1"))
+    if not math.isclose(ours.result()["outputs"][0]["mean"], float(by_hand.stdout), rel_tol=1e-9):
+        raise BenchmarkError(f"Risk is won with a chance of {by_hand.stdout.strip()} in C++")
+    ratio = ours.cpu / by_hand.cpu
+    table.add(
+        "Risk, 1000 a side",
+        duration(by_hand.cpu),
+        f"{by_hand.megabytes:.0f} MB",
+        duration(ours.cpu),
+        f"{ours.megabytes:.0f} MB",
+        table.judge(f"{ratio:.1f}", ratio <= 5),
+        "5",
+    )
+    return table
+
+
 def growth(bench: Bench) -> Table:
     table = Table("At ten times the size", ["From", "To", "Time", "Times longer", "Memory", "Times more"])
     armies = ["--set", "attacking=3162", "--set", "defending=3162"]
@@ -133,6 +154,7 @@ def bytes_a_state(bench: Bench) -> Table:
 
 def run(bench: Bench) -> Iterator[Table]:
     yield against_limits(bench)
+    yield against_plain_code(bench)
     yield growth(bench)
     yield bytes_a_state(bench)
     if bench.peer is None:

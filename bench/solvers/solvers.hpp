@@ -3,5 +3,6 @@
 // Plain solvers, each written for one game, to measure `solve` against. Each returns the game's value.
 
 double solvePig();
+double solveRisk();
 double solveYahtzee();
 double solveDragonFarkle();

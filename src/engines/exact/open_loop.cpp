@@ -9,6 +9,7 @@ using math::approximate;
 using math::isPossible;
 
 constexpr std::uint64_t workPerNode = 5;
+constexpr std::uint32_t nodesBetweenLooks = 512;
 // Once the rest is negligible, exploring goes on for this much work and as much again as it has taken. If the
 // loop turns out to be finite in that time, nothing need be cut.
 constexpr std::uint64_t grace = 20'000;
@@ -55,7 +56,7 @@ std::uint32_t OpenLoop<W>::nodeAt(Place place) {
 
 template <class W>
 void OpenLoop<W>::solve() {
-  explore();
+  if (!explore()) return;
   reached_ = {};
   nodes_.clear();
   const auto gather = [&](auto none, auto member) {
@@ -72,8 +73,9 @@ void OpenLoop<W>::solve() {
   }
 }
 
+// Returns false if the loop has been solved in rows instead.
 template <class W>
-void OpenLoop<W>::explore() {
+bool OpenLoop<W>::explore() {
   const math::Meter& meter = engine_.meter();
   const std::uint64_t began = meter.work();
   std::uint32_t levelEnd = chain_.nodes;
@@ -83,8 +85,9 @@ void OpenLoop<W>::explore() {
   while (chain_.explored < chain_.nodes) {
     if (meter.work() > graceEnd) {
       chain_.explored = enough;
-      return;
+      break;
     }
+    if (chain_.explored % nodesBetweenLooks == 0 && enough == 0 && run_.tryRows(stage_)) return false;
     expand(chain_.explored);
     if (++chain_.explored != levelEnd || enough != 0) continue;
     levelEnd = chain_.nodes;
@@ -98,6 +101,7 @@ void OpenLoop<W>::explore() {
     enough = chain_.explored;
     graceEnd = meter.work() + std::min(meter.work() - began + grace, (meter.mostWork() - meter.work()) / 2);
   }
+  return true;
 }
 
 template <class W>

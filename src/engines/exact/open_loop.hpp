@@ -31,7 +31,7 @@ class OpenLoop {
 
   bool isInside(std::uint32_t table) const { return table < inside_.size() && inside_[table]; }
   std::uint32_t nodeAt(Place place);
-  void explore();
+  bool explore();
   void expand(std::uint32_t node);
   std::uint32_t chancesOf(const typename Engine<W>::Known& outcomes);
   void addEdge(std::uint32_t target, Slot gain, double flow);

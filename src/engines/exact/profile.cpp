@@ -65,6 +65,12 @@ void Profile::inspect(std::uint32_t stop, const KeyTable& states, bool givingUp)
   }
 }
 
+void Profile::noteRows(Span loop, std::uint32_t name) {
+  if (std::ranges::count(inRows_, loop, &plan::Technique::span) != 0) return;
+  const std::string number = name == 0 ? "one number" : "`" + rules_.names[name] + "`";
+  inRows_.push_back({loop, "is followed for a whole row of values of " + number + " at once"});
+}
+
 std::vector<std::uint32_t> Profile::dearestFirst() const {
   std::vector<std::uint32_t> order(stops_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -114,7 +120,9 @@ Explanation Profile::explanation() const {
     if (cost->variables.empty()) cost->variables = at.variables;
   }
   if (made.costs.size() > mostCosts) made.costs.resize(mostCosts);
-  for (const plan::Technique& technique : stepper_.plan().techniques) {
+  plan::Techniques techniques = stepper_.plan().techniques;
+  techniques.insert(techniques.end(), inRows_.begin(), inRows_.end());
+  for (const plan::Technique& technique : techniques) {
     if (!sources.isUsers(technique.span)) continue;
     std::string text = fmt::format("line {}: {} {}", sources.line(technique.span),
                                    quoted(sources, technique.span), technique.text);

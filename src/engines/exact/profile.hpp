@@ -19,6 +19,9 @@ class Profile {
   }
   /// Counts the values of each variable among these states, if they are the most yet seen at the stop.
   void inspect(std::uint32_t stop, const KeyTable& states, bool givingUp);
+  bool isDetailed() const { return detailed_; }
+  /// Says that a loop was followed in rows along the variable with this name.
+  void noteRows(Span loop, std::uint32_t name);
   /// Says that one roll by itself had too many outcomes.
   void blameRoll(std::uint32_t stop) { blamed_ = blamed_.value_or(stop); }
 
@@ -46,6 +49,7 @@ class Profile {
   std::vector<AtStop> stops_;
   std::optional<std::uint32_t> blamed_;
   std::optional<Span> slowLoop_;
+  plan::Techniques inRows_;
 };
 
 }  // namespace oddsworth::exact

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "engines/exact/dense_loop.hpp"
 #include "engines/exact/open_loop.hpp"
 #include "engines/records/arrange.hpp"
 #include "support/base/pace.hpp"
@@ -13,6 +14,9 @@ using math::isPossible;
 namespace {
 
 constexpr std::uint32_t mostCached = 1 << 16;
+constexpr std::uint64_t fewestForRows = 1000;
+constexpr std::uint32_t fewestStopsForRows = 4;
+constexpr std::uint64_t growthBetweenTries = 6;
 
 // Keeping a state costs about as much as following this many outcomes. In a large table it misses the cache.
 std::uint64_t workPerState(const KeyTable& states) {
@@ -149,10 +153,13 @@ template <class W>
 void Run<W>::runStages(const std::vector<plan::Stage>& stages, bool reused) {
   for (const plan::Stage& stage : stages) {
     if (stage.kind == plan::Stage::Kind::Stop) {
+      if (!reused && statesAt(stage) >= fewestForRows) tryRowsFrom({&stage, stages.data() + stages.size()});
       advance(stage.first, reused);
     } else if (stage.kind == plan::Stage::Kind::Counted) {
-      while (isWaiting(stage)) runStages(stage.inside, true);
-    } else if (isWaiting(stage)) {
+      while (statesAt(stage) != 0) {
+        if (!tryRows(stage)) runStages(stage.inside, true);
+      }
+    } else if (statesAt(stage) != 0) {
       OpenLoop<W>(*this, stage).solve();
       // All that is left in it now is at the stops that collect its total on the way out.
       for (std::uint32_t stop = stage.first; stop < stage.end; ++stop) {
@@ -163,11 +170,38 @@ void Run<W>::runStages(const std::vector<plan::Stage>& stages, bool reused) {
 }
 
 template <class W>
-bool Run<W>::isWaiting(const plan::Stage& stage) const {
-  for (std::uint32_t stop = stage.first; stop < stage.end; ++stop) {
-    if (tables_[stop - routine_.first].keys.size() != 0) return true;
+std::uint64_t Run<W>::statesAt(const plan::Stage& stage) const {
+  std::uint64_t states = 0;
+  for (std::uint32_t stop = stage.first; stop < stage.end; ++stop)
+    states += tables_[stop - routine_.first].keys.size();
+  return states;
+}
+
+// A try costs about as much as the states so far, so the next waits until there are many times more.
+// Fractions would gain little, as their time goes on arithmetic.
+template <class W>
+bool Run<W>::tryRows(const plan::Stage& loop) {
+  if constexpr (!math::isFraction<W>) {
+    const std::uint64_t states = statesAt(loop);
+    if (states < fewestForRows || states < refusedRows_[{loop.kind, loop.end}] * growthBetweenTries)
+      return false;
+    if (followInRows(*this, loop)) return true;
+    refusedRows_[{loop.kind, loop.end}] = states;
   }
   return false;
+}
+
+// Stops that follow each other, as the turns of an unrolled loop do, are like a counted loop of one turn.
+template <class W>
+void Run<W>::tryRowsFrom(std::span<const plan::Stage> stages) {
+  plan::Stage stops{plan::Stage::Kind::Counted, stages[0].first, stages[0].first, {}, stages[0].span};
+  for (const plan::Stage& stage : stages) {
+    // The stop before a total is the one that starts it.
+    const bool startsTotal = stage.end < routine_.end && stepper_.plan().stops[stage.end].carriesTotal;
+    if (stage.kind != plan::Stage::Kind::Stop || startsTotal) break;
+    stops.end = stage.end;
+  }
+  if (stops.end - stops.first >= fewestStopsForRows) tryRows(stops);
 }
 
 template <class W>

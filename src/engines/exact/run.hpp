@@ -4,6 +4,9 @@
 // merges equal ones. That order is topological, so each state has all of its weight before it moves on. Only
 // an `OpenLoop` can go back.
 
+#include <map>
+#include <span>
+
 #include "engines/exact/engine.hpp"
 #include "math/probability/spread.hpp"
 #include "support/base/limit_errors.hpp"
@@ -12,6 +15,7 @@ namespace oddsworth::exact {
 
 template <class W>
 class OpenLoop;
+class DenseLoop;
 
 template <class W>
 class Run {
@@ -22,6 +26,7 @@ class Run {
 
  private:
   friend class OpenLoop<W>;
+  friend class DenseLoop;
 
   /// The states waiting at a stop. The function's results and each output's records are kept the same way.
   struct Table {
@@ -60,7 +65,9 @@ class Run {
   void deposit(Place place, Source& source, const W& chance, Slot gain);
 
   void runStages(const std::vector<plan::Stage>& stages, bool reused);
-  bool isWaiting(const plan::Stage& stage) const;
+  std::uint64_t statesAt(const plan::Stage& stage) const;
+  bool tryRows(const plan::Stage& loop);
+  void tryRowsFrom(std::span<const plan::Stage> stages);
   void advance(std::uint32_t stop, bool reused);
   void roll(std::uint32_t stop, Source& source);
   void rollIntoLargeTables(const StopShape& shape, const Outcomes<W>& outcomes, Source& source);
@@ -80,6 +87,8 @@ class Run {
   std::deque<Table> tables_;
   std::vector<Table> leaving_;               // For each stop, the states that are being moved on.
   std::vector<std::uint32_t> recordTables_;  // By output site; 0 for none yet.
+  // By the kind and the end of a loop: the states that it had when rows did not pay.
+  std::map<std::pair<plan::Stage::Kind, std::uint32_t>, std::uint64_t> refusedRows_;
   std::vector<Slot> key_;
   std::vector<Slot> arguments_;
   struct Delayed {

@@ -22,6 +22,7 @@ class Summariser {
 
   void run(Tactics tactics) {
     summarisesLoops_ = tactics.summarisesLoops;
+    keepsEveryState_ = tactics.forSolver;
     measure(function_.body);
     now_ = 0;
     rewrite(function_.body, tactics.forSolver || !function_.body.parameters.empty());
@@ -100,7 +101,22 @@ class Summariser {
     // Played out in place, a loop merges the states that different inputs lead to. Its summaries cannot.
     const bool inputsVary =
         std::any_of(inputs.begin(), inputs.end(), [&](Id id) { return ranges_[id].varies; });
-    return summarisesLoops_ || othersVary || (repeats && !(playsOut && inputsVary));
+    if (summarisesLoops_ || othersVary) return true;
+    return repeats && !(playsOut && inputsVary) && (keepsEveryState_ || !branchesOnState(block, inputs));
+  }
+
+  // As in `if heals { hero += d8 } else { troll -= d6 }`. It would need a summary for each state, while in
+  // place each arm is told only its own number.
+  bool branchesOnState(const Node& block, const Ids& inputs) const {
+    const Node* only = &block;
+    const auto rolls = [&](const Node& node) { return effects_.of(function_, node).random; };
+    while (only->op == Op::Block && std::ranges::count_if(only->regions[0].nodes, rolls) == 1)
+      only = &*std::ranges::find_if(only->regions[0].nodes, rolls);
+    const auto isVariable = [&](Id id) {
+      return ranges_[id].varies && function_.kind(id) == Kind::Int && function_.values[id].name != 0;
+    };
+    return only->op == Op::If && function_.body.parameters.empty() &&
+           std::ranges::count_if(inputs, isVariable) > 1;
   }
 
   void rewrite(Region& region, bool repeats) {
@@ -153,6 +169,7 @@ class Summariser {
   std::vector<OpenLoop> loops_;
   std::uint32_t now_ = 0;
   bool summarisesLoops_ = false;
+  bool keepsEveryState_ = false;
 };
 
 }  // namespace
