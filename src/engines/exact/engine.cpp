@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engines/exact/dice_products.hpp"
+#include "engines/exact/dice_sets.hpp"
 #include "engines/exact/dice_sums.hpp"
 #include "engines/exact/ranges.hpp"
 #include "engines/exact/run.hpp"
@@ -167,6 +169,14 @@ Outcomes<W> Engine<W>::workOut(std::uint32_t stop, const Slot* arguments) {
       return picking<W>(*toList(arguments[0]));
     case StopKind::Chance: return happening<W>(checkedChance(toReal(arguments[0])));
     case StopKind::Sum: return sum(stop, arguments);
+    case StopKind::Product: {
+      const Known& first = summary(plan_.stops[stop].function, arguments, {});
+      const Known& second = summary(plan_.stops[stop].function + 1, arguments, {});
+      return blaming(stop, [&] { return productOfRolls<W>(first, second, meter_); });
+    }
+    case StopKind::Sets:
+      return blaming(stop,
+                     [&] { return setsOfDice<W>(arguments[0], arguments[1], stepper_.interner(), meter_); });
     case StopKind::Reject: return {};
     case StopKind::Guess: {
       Outcomes<W> guesses = summary(plan_.stops[stop].function, arguments + 1, {});

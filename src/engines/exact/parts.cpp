@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "ir/analysis/definitions.hpp"
 #include "ir/analysis/effects.hpp"
 #include "ir/passes/simplify.hpp"
 #include "support/base/collections.hpp"
@@ -12,16 +13,34 @@ namespace oddsworth::exact {
 
 using ir::Op;
 
+namespace {
+
+// Whether it looks up one rank of some dice. That is cheap by itself, but all the ranks are the whole roll.
+bool readsRank(const ir::Function& function, const ir::Origins& origins, const ir::Node& get) {
+  const ir::Node* source = origins[get.arguments[0]].node;
+  bool isRanked = false;
+  for (; source != nullptr && isOneOf(source->op, {Op::Sort, Op::Reverse, Op::Ranked}); isRanked = true)
+    source = origins[source->arguments[0]].node;
+  return isRanked && source != nullptr && isOneOf(source->op, {Op::Rolls, Op::For}) &&
+         ir::freeValues(function, *source).empty();
+}
+
+}  // namespace
+
 ir::Program simplified(const ir::Program& program, const ir::KnobValues& knobs) {
-  return passes::simplify(program, {&knobs, passes::Events::Dropped, true}, passes::RollOrder::Free);
+  return passes::simplify(program, {.knobs = &knobs, .unroll = true, .keepsRolledLists = true},
+                          passes::RollOrder::Free);
 }
 
 Parts::Parts(const ir::Program& program) : program_(program), slicer_(program) {
   const ir::CallGraph calls(program);
+  const ir::Origins origins(program.functions[0]);
   for (Place place = 0; place < slicer_.entries().size(); ++place) {
     const auto& entry = slicer_.entries()[place];
     if (entry.node == nullptr) continue;
-    if ((ir::traitsOf(entry.node->op) & (ir::Random | ir::Repeats)) != 0 || entry.node->op == Op::Call)
+    if ((ir::traitsOf(entry.node->op) & (ir::Random | ir::Repeats)) != 0 || entry.node->op == Op::Call ||
+        (entry.node->op == Op::Get && entry.function == 0 &&
+         readsRank(program.functions[0], origins, *entry.node)))
       costly_.push_back(place);
     if (ir::mayRefuse(program.functions[entry.function], *entry.node)) checks_.push_back(place);
     if (entry.node->op == Op::Loop ||
@@ -101,7 +120,8 @@ Parts::Part Parts::widened(Part part, const Places& roots) const {
 }
 
 ir::Program Parts::programOf(const Part& part) const {
-  return passes::simplify(slicer_.cut(slicer_.select(part.roots)), {.unroll = true}, passes::RollOrder::Free);
+  return passes::simplify(slicer_.cut(slicer_.select(part.roots)), {.unroll = true, .keepsRolledLists = true},
+                          passes::RollOrder::Free);
 }
 
 bool Parts::mayPrecede(Place loop, const Part& part) const {

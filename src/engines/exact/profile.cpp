@@ -88,8 +88,8 @@ std::string Profile::adviceFor(std::uint32_t stop) const {
   for (const plan::Technique& technique : stepper_.plan().techniques) {
     if (technique.text.starts_with("is listed") && technique.span == span) {
       return fmt::format(
-          "{} is needed whole, as when a pool is kept from turn to turn, used as a list, or read inside "
-          "another reading of it; one `for ... in groups(...)` can usually do the same face by face",
+          "{} is needed whole, as when a pool is kept from turn to turn, used as a list, or read in "
+          "pairs of its items; one `for ... in groups(...)` can usually do the same face by face",
           quoted(rules_.sources, span));
     }
   }

@@ -92,8 +92,8 @@ class Cutter {
   void finish(std::uint32_t part, Nodes nodes) {
     Program made = program_;
     made.functions[0].body.nodes = std::move(nodes);
-    outline_.parts[part].plan =
-        plan::makePlan(simplify(made, {.unroll = true}, RollOrder::Free), outline_.tactics.plan);
+    outline_.parts[part].plan = plan::makePlan(
+        simplify(made, {.unroll = true, .keepsRolledLists = true}, RollOrder::Free), outline_.tactics.plan);
   }
 
   static Ids madeIn(Scope scope, Ids ids) {

@@ -1,6 +1,6 @@
 #include "engines/plan/plan.hpp"
 
-#include "engines/plan/outlining.hpp"
+#include "engines/plan/list_walks.hpp"
 #include "ir/passes/simplify.hpp"
 
 namespace oddsworth::plan {
@@ -19,6 +19,11 @@ void takePoolsApart(Program& program, Tactics tactics, Techniques& techniques) {
   if (holdsAny(program, {Op::Rolls, Op::Draw, Op::Normal, Op::Uniform})) gatherAll(program);
   if (expandPoolSums(program)) program = tidied(program);
   if (!holdsAny(program, {Op::Rolls, Op::Draw})) return;
+  const auto keepCounts = [&](const ListFacts& facts, Edits& edits) {
+    keepNearbyCounts(facts, edits, techniques);
+  };
+  for (int round = 0; round < mostGatherings && editLists(program, keepCounts); ++round)
+    program = tidied(program);
   readPoolsByGroups(program);
   expandPoolSums(program);
   program = tidied(program);
@@ -155,6 +160,7 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   };
   // A strategy names the cards that are left, so the solver keeps them as they were written.
   if (!tactics.forSolver) step("mergeAlikeCards", mergeAlikeCards, techniques);
+  step("takeListsApart", takeListsApart, techniques);
   if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
   step("takePoolsApart", takePoolsApart, tactics, techniques);
   step("sortAsBuilt", sortAsBuilt);
@@ -165,6 +171,7 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   step("splitOffChanges", splitOffChanges);
   step("groupRolls", groupRolls);
   step("compareEarly", compareEarly);
+  if (tactics.totals) step("multiplyRolls", multiplyRolls, techniques);
   step("summarise", summarise, tactics, techniques);
   step("stopAtChance", stopAtChance);
   step("landInLoops", landInLoops);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "engines/plan/outlining.hpp"
+#include "engines/plan/list_walks.hpp"
 
 namespace oddsworth::plan {
 namespace {
@@ -59,12 +59,11 @@ class Likeness {
 
 class Reformer {
  public:
-  Reformer(Function& function, const EffectTable& effects, Interner& interner)
-      : function_(function), effects_(effects), interner_(interner) {}
+  Reformer(Function& function, const EffectTable& effects) : function_(function), effects_(effects) {}
 
   bool run() {
     visitNodes(function_.body, [&](const Node& node) {
-      if (node.op == Op::Ranked || node.op == Op::MakeList)
+      if (node.op == Op::MakeList)
         lists_[node.results[0]] = {node.op, {}, node.arguments, {}, {}, 0, {}, node.layout};
       if (node.op == Op::Rolls) rolled_.insert(node.results[0]);
       for (std::size_t i = 0; i < node.arguments.size(); ++i) {
@@ -87,47 +86,18 @@ class Reformer {
     const auto found = lists_.find(get.arguments[0]);
     if (found == lists_.end() || neededWhole_.contains(get.arguments[0])) return false;
     const Node& list = found->second;
-    Builder build(function_, out, get.span);
-    if (list.op == Op::Ranked) {
-      findRank(get, list, build);
-    } else if (list.layout->stride == 1 && list.arguments.size() <= mostPoolsPickedFrom &&
-               std::any_of(list.arguments.begin(), list.arguments.end(),
-                           [&](Id id) { return rolled_.contains(id); })) {
-      pickPool(get, list, build);
-    } else {
+    if (list.layout->stride != 1 || list.arguments.size() > mostPoolsPickedFrom ||
+        std::ranges::none_of(list.arguments, [&](Id id) { return rolled_.contains(id); }))
       return false;
-    }
+    Builder build(function_, out, get.span);
+    pickPool(get, list, build);
     return changed_ = true;
-  }
-
-  // It fails as the `Get` would have.
-  static Id checkedIndex(const Node& get, Id length, Builder& build) {
-    return build.op(Op::Get, {build.op(Op::Range, {build.whole(1), length}, Kind::List), get.arguments[1]},
-                    Kind::Int, ItemSlot(0));
-  }
-
-  // `pool.ranked()[n]` counts down through the groups.
-  void findRank(const Node& get, const Node& ranked, Builder& build) {
-    const Id pool = ranked.arguments[0];
-    const Kind kind = function_.kind(get.results[0]);
-    checkedIndex(get, build.op(Op::PoolSize, {pool}), build);
-    Node loop = build.open(Op::Groups, {pool, get.arguments[1], blank(function_, interner_, kind)},
-                           {function_.newValue(Kind::Int), get.results[0]});
-    loop.attribute = PoolsRead(1);
-    const Ids face = build.values(ranked.layout->kinds);
-    const Ids rest = build.values({Kind::Int, Kind::Int, kind});
-    loop.regions[0].parameters = joined(face, rest);
-    Builder inside = build.into(loop.regions[0]);
-    const Id left = inside.op(Op::Subtract, {rest[1], rest[0]});
-    const Id isReached = inside.op(Op::LessEqual, {left, inside.whole(0)});
-    jumpIf(inside, isReached, Op::Exit, loop.label, {inside.whole(0), face[get.slot()]});
-    inside.jump(Op::Again, loop.label, {left, rest[2]});
-    build.add(std::move(loop));
   }
 
   // `[a, b][i]` is a choice of branch.
   void pickPool(const Node& get, const Node& list, Builder& build) {
-    const Id index = checkedIndex(get, build.whole(static_cast<Slot>(list.arguments.size())), build);
+    const Id index =
+        checkIndex(build, get.arguments[1], build.whole(static_cast<Slot>(list.arguments.size())));
     Node block = build.open(Op::Block, {}, get.results);
     Builder inside = build.into(block.regions[0]);
     for (std::size_t i = 1; i < list.arguments.size(); ++i) {
@@ -234,7 +204,6 @@ class Reformer {
 
   Function& function_;
   const EffectTable& effects_;
-  Interner& interner_;
   std::unordered_map<Id, Node> lists_;
   std::unordered_set<Id> rolled_;
   std::unordered_set<Id> neededWhole_;
@@ -245,9 +214,8 @@ class Reformer {
 
 bool reformPools(Program& program) {
   const EffectTable effects(program);
-  Interner& interner = addInterner(program);
   bool changed = false;
-  for (Function& function : program.functions) changed |= Reformer(function, effects, interner).run();
+  for (Function& function : program.functions) changed |= Reformer(function, effects).run();
   return changed;
 }
 

@@ -229,20 +229,6 @@ class Gatherer {
   bool moved_ = false;
 };
 
-// Inside a loop over a pool's groups, the count of the face at hand is already known.
-void useGroupCounts(Function& function, Node& loop) {
-  const Ids& parameters = loop.regions[0].parameters;
-  const std::size_t pools = loop.pools();
-  const Ids face = part(parameters, 0, firstCarriedParameter(loop) - pools);
-  visitNodes(loop.regions[0], [&](Node& node) {
-    for (std::size_t i = 0; node.op == Op::PoolCount && i < pools; ++i) {
-      if (node.arguments != joined({loop.arguments[i]}, face)) continue;
-      node.op = Op::Add;
-      node.arguments = {parameters[face.size() + i], function.constant(Kind::Int, 0)};
-    }
-  });
-}
-
 // `SumBy` needs to know the kinds of a face, which only the pool's maker or another reader tells.
 std::unordered_map<Id, std::vector<Kind>> findFaceKinds(const Function& function) {
   std::unordered_map<Id, std::vector<Kind>> kinds;
@@ -278,7 +264,8 @@ Node asSum(Function& function, const Node& query, const std::vector<Kind>& kinds
   return sum;
 }
 
-// A jump out of the loop to some other label becomes a `break` that says where to go next.
+}  // namespace
+
 void containJumps(Function& function, Interner& interner, Node& loop, Nodes& after) {
   std::unordered_set<Label> inside;
   std::vector<Node*> own;
@@ -306,8 +293,6 @@ void containJumps(Function& function, Interner& interner, Node& loop, Nodes& aft
   }
 }
 
-}  // namespace
-
 bool gatherReaders(Program& program) {
   const EffectTable effects(program);
   bool moved = false;
@@ -318,9 +303,6 @@ bool gatherReaders(Program& program) {
 void readPoolsByGroups(Program& program) {
   Interner& interner = addInterner(program);
   for (Function& function : program.functions) {
-    visitNodes(function.body, [&](Node& node) {
-      if (node.op == Op::Groups) useGroupCounts(function, node);
-    });
     const LazyValues lazy(function);
     if (!lazy.any()) continue;
     const auto kinds = findFaceKinds(function);

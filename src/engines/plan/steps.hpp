@@ -22,7 +22,11 @@ inline bool hasStop(const Node& node) { return holds(node, Op::Stop); }
 /// Makes cards equal when they are drawn one at a time and nothing tells them apart.
 void mergeAlikeCards(Program& program, Techniques& techniques);
 
-/// Rewrites `add`, `ranked()[n]` and `[p, q][n]` as pool operations. Returns whether there were any.
+/// Does without the lists that are rolled: each becomes a pool, or is rolled as it is read. It then unrolls
+/// the loops that were kept for it.
+void takeListsApart(Program& program, Techniques& techniques);
+
+/// Rewrites `add` and `[p, q][n]` as pool operations. Returns whether there were any.
 bool reformPools(Program& program);
 
 /// Whether the result only rises, or only falls, with the Real at this position.
@@ -31,6 +35,10 @@ bool isMonotonic(const Node& node, std::size_t position);
 /// Brings each rolled pool and continuous roll together with the code that reads it, in one region.
 /// Returns whether anything moved.
 bool gatherReaders(Program& program);
+
+/// A jump out of the loop to some other label becomes a `break` that says where to go next. The code that
+/// then goes there is added to `after`.
+void containJumps(Function& function, Interner& interner, Node& loop, Nodes& after);
 
 /// Turns the reading of rolled pools into `Groups` loops that leave only by their own labels.
 void readPoolsByGroups(Program& program);
@@ -58,6 +66,9 @@ void groupRolls(Program& program);
 
 /// Compares a number with a constant before the next roll, if that is all it is kept for.
 void compareEarly(Program& program);
+
+/// Makes one stop of two such blocks that need no inputs and are only multiplied.
+void multiplyRolls(Program& program, Techniques& techniques);
 
 /// Makes functions of dice, and of those blocks that are worth remembering.
 void summarise(Program& program, Tactics tactics, Techniques& techniques);

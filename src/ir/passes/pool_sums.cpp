@@ -82,6 +82,9 @@ class Fuser {
     const Facts& pool = facts_[maker.results[0]];
     const auto all = [&](auto test) { return std::all_of(pool.uses.begin(), pool.uses.end(), test); };
     if (pool.uses.empty() || !all([](const Site& use) { return isPerItem(*use.node); })) return;
+    if (order_ == RollOrder::Free && maker.op == Op::Rolls &&
+        !all([&](const Site& use) { return !looksUpFace(*use.node); }))
+      return;
     const Site& first = pool.uses[0];
     const bool alone = pool.uses.size() == 1 && first.loop == pool.made.loop;
     const auto steady = [&](const Site& use) { return !effects_.inside(function_, *use.node).random; };
@@ -101,6 +104,19 @@ class Fuser {
     } else if (order_ == RollOrder::Free && alone && effects_.inside(function_, maker).isHarmless()) {
       if (claim(maker, pool.uses)) compose(maker, pool.uses, *first.node);
     }
+  }
+
+  // Whether it asks a rolled pool about each item, as `x => x in other` does. Done a die at a time, that
+  // would need the other pool whole, where the two can go through the faces together.
+  bool looksUpFace(const Node& use) const {
+    const Region& body = use.regions[0];
+    return anyNode(body, [&](const Node& node) {
+      const Node* other =
+          isOneOf(node.op, {Op::PoolCount, Op::SumBy}) ? facts_[node.arguments[0]].made.node : nullptr;
+      return other != nullptr && other->op == Op::Rolls &&
+             facts_[node.arguments[0]].made.place < facts_[body.parameters[0]].made.place &&
+             (node.op == Op::PoolCount || contains(freeValues(function_, node), body.parameters[0]));
+    });
   }
 
   bool barrierBetween(const Site& from, const Site& to) const {

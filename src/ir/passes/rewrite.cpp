@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ir/analysis/effects.hpp"
+#include "ir/analysis/rolled_lists.hpp"
 #include "ir/passes/constant_folder.hpp"
 #include "ir/passes/constants.hpp"
 #include "ir/passes/roll_places.hpp"
@@ -88,6 +89,8 @@ class Rewriter {
       : shared_(shared),
         made_{source.name, {}, source.results},
         folder_(made_, shared.interner, shared.heap) {
+    if (shared.options.unroll && shared.options.keepsRolledLists)
+      keptLoops_ = RolledLists(source, shared.effects).loops;
     Frame frame(source, {});
     Target target;
     frame.targets[functionLabel] = &target;
@@ -408,7 +411,8 @@ class Rewriter {
     });
     const auto bySize = static_cast<Slot>((labelsChange ? largestUnrolledOutputs : largestUnrolled) /
                                           sizeOf(source.regions[0]));
-    const bool may = shared_.options.unroll && made_.values.size() < largestFunctionToUnroll;
+    const bool may = shared_.options.unroll && made_.values.size() < largestFunctionToUnroll &&
+                     !keptLoops_.contains(&source);
     const Slot most =
         may ? std::clamp<Slot>(bySize, 1, labelsChange ? mostUnrolledOutputs : mostUnrolledTurns) : 1;
     return node.op == Op::For ? counterTurns(bounds[0], bounds[1], most) : groupTurns(bounds, most);
@@ -463,6 +467,7 @@ class Rewriter {
   Shared& shared_;
   Function made_;
   Folder folder_;
+  std::unordered_set<const Node*> keptLoops_;
 };
 
 }  // namespace

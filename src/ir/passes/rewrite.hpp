@@ -17,7 +17,8 @@ struct RewriteOptions {
   bool keepsChoices = false;
   const RollPlaces* places = nullptr;
   Preparer* preparer = nullptr;
-  bool runsConstants = true;  ///< Works out loops and calls that read only constants.
+  bool runsConstants = true;      ///< Works out loops and calls that read only constants.
+  bool keepsRolledLists = false;  ///< Does not unroll the loops that make and read a list of rolls.
 };
 
 /// Every `Choose` becomes its default. It leaves dead code behind, and never drops or moves a roll.
