@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <queue>
+#include <span>
 
 #include "engines/exact/row_rolls.hpp"
 #include "math/markov/row_chain.hpp"
@@ -18,6 +19,7 @@ constexpr std::uint64_t statesWorthAStretch = 4;
 // The first rows are short until they have grown, so there is this much benefit of the doubt.
 constexpr std::uint64_t stretchesOnTrust = 12'000;
 constexpr std::uint32_t mostSampled = 1 << 14;
+constexpr std::size_t seedsWorthAnAxis = 64;
 constexpr std::size_t mostAxesTried = 2;
 constexpr std::uint32_t firstBatchOfRows = 256;
 constexpr std::uint32_t rowsOfACountedLoop = 1 << 15;
@@ -46,14 +48,14 @@ std::vector<Axis> findAxes(const KeyTable& states, const std::vector<Kind>& kind
     for (; seen < count && rows.size() * statesWorthAStretch < count; ++seen) {
       states.read(seen, key.data());
       const Slot value = std::exchange(key[column], 0);
-      if (value >= RowStepper::largestSloped || value <= -RowStepper::largestSloped) break;
+      if (!Line{value}.isModest()) break;
       const std::uint32_t row = rows.add(key.data());
       if (row == ends.size()) ends.emplace_back(value, value);
       axis.step = std::gcd(axis.step, value - ends[row].first);
       ends[row] = {std::min(ends[row].first, value), std::max(ends[row].second, value)};
     }
     meter.spend(seen);
-    if (seen < count || axis.step == 0 || axis.step > RowStepper::steepest) continue;
+    if (seen < count || axis.step == 0 || axis.step > Line::steepest) continue;
     for (const auto& [low, high] : ends)
       axis.cost += statesWorthAStretch + static_cast<std::uint64_t>((high - low) / axis.step) / cellsPerState;
     if (axis.cost < count) axes.push_back(axis);
@@ -77,6 +79,19 @@ class DenseLoop {
         trust_(stretchesOnTrust + tableAt(run, sampled).keys.size()),
         axes_(loop.end - loop.first, noAxis),
         places_(RowChain::Sinks) {
+    // States that are waiting at other stops cannot wait for an axis to reach them, so theirs goes by the
+    // name.
+    const std::vector<std::uint32_t>& names = run.stepper_.shape(sampled).names;
+    const auto rank = std::count(names.begin(), names.begin() + axis.column, name_);
+    for (std::uint32_t stop = loop.first; stop < loop.end; ++stop) {
+      if (tableAt(run, stop).weights.size() < seedsWorthAnAxis) continue;
+      const StopShape& shape = run.stepper_.shape(stop);
+      auto before = rank;
+      for (std::uint32_t i = 0; i < shape.names.size(); ++i) {
+        if (shape.names[i] == name_ && before-- == 0 && shape.kinds[i] == Kind::Int)
+          axes_[stop - loop.first] = i;
+      }
+    }
     axes_[sampled - loop.first] = axis.column;
     chain_.rows.assign(RowChain::Sinks, {0, 0});
   }
@@ -98,8 +113,8 @@ class DenseLoop {
   }
 
  private:
-  // Where a row's states are. Its key holds the number of the axis, and on the axis what is left over from
-  // whole steps.
+  // Where a row's states are. Its key is its state at place 0, and then the slope of each column, since a
+  // copy of the number goes up with it.
   struct RowPlace {
     std::uint32_t table = 0;
     std::uint32_t index = 0;
@@ -197,7 +212,7 @@ class DenseLoop {
                                            : origin_[static_cast<std::size_t>(each.value)]);
     moves_.clear();
     if (std::ranges::any_of(arguments_, [](Line line) { return line.slope != 0; })) {
-      const RowRolls::Stretches& stretches = rolls_.over(engine_, stop, arguments_, low, high);
+      const RowRolls::Stretches& stretches = rolls_.over(engine_, stop, arguments_, step_, low, high);
       for (auto each = std::prev(stretches.upper_bound(low)); each != stretches.end() && each->first <= high;
            ++each) {
         const auto& [first, stretch] = *each;
@@ -251,10 +266,8 @@ class DenseLoop {
     };
     Slot count = stepper_.count();
     visitArrivals([&](std::uint32_t into, const Line* key, bool /*copies*/) {
-      const std::uint32_t axis = axisOf(into, key);
-      for (std::uint32_t i = 0; i < run_.tables_[into].keys.width(); ++i) {
-        if (key[i].slope != 0 && (i != axis || key[i].slope != step_)) count = 1;
-      }
+      const std::span<const Line> lines(key, run_.tables_[into].keys.width());
+      if (!liesInARow(lines, axisOf(into, key)) && std::ranges::any_of(lines, &Line::slope)) count = 1;
     });
     visitArrivals([&](std::uint32_t into, const Line* key, bool copies) {
       RowChain::Move& move = moves_.emplace_back(moveTo(into, key, count));
@@ -263,6 +276,11 @@ class DenseLoop {
       move.chance = chance;
     });
     return count;
+  }
+
+  bool liesInARow(std::span<const Line> key, std::uint32_t axis) const {
+    return axis != noAxis && key[axis].slope == step_ &&
+           std::ranges::all_of(key, [](Line line) { return line.slope == 0 || line.isModest(); });
   }
 
   // A stop of the loop keeps the first axis that it is given, so that its states meet in the same rows.
@@ -280,15 +298,16 @@ class DenseLoop {
     const std::size_t width = run_.tables_[table].keys.width();
     if (run_.tables_[table].carriesTotal) throw RowsDoNotPay{};
     const std::uint32_t axis = axisOf(table, key);
-    slots_.resize(width + 1);
-    for (std::size_t i = 0; i < width; ++i) slots_[i] = key[i].start;
-    slots_[width] = axis == noAxis ? -1 : Slot{axis};
-    RowChain::Move move{0, count > 1 && (axis == noAxis || key[axis].slope == 0), false, 0, count};
+    const bool isAlong = liesInARow({key, width}, axis);
+    RowChain::Move move{0, count > 1 && !isAlong, false, 0, count};
     if (axis != noAxis) {
-      if (key[axis].start >= RowStepper::largestSloped || key[axis].start <= -RowStepper::largestSloped)
-        throw RowsDoNotPay{};
+      if (!Line{key[axis].start}.isModest()) throw RowsDoNotPay{};
       move.to = step_ == 1 ? key[axis].start : floorDivide(key[axis].start, step_);
-      slots_[axis] -= move.to * step_;
+    }
+    slots_.resize(2 * width);
+    for (std::size_t i = 0; i < width; ++i) {
+      slots_[width + i] = i == axis ? step_ : isAlong ? key[i].slope : 0;
+      slots_[i] = key[i].start - slots_[width + i] * move.to;
     }
     move.target = rowAt(table);
     const Slot last = move.to + (move.gathers ? 0 : count - 1);
@@ -324,8 +343,8 @@ class DenseLoop {
     slots_.resize(keys.width());
     keys.read(places_[row].index, slots_.data());
     key.clear();
-    for (std::size_t i = 0; i + 1 < slots_.size(); ++i)
-      key.push_back({slots_[i], static_cast<Slot>(i) == slots_.back() ? step_ : 0});
+    const std::size_t width = slots_.size() / 2;
+    for (std::size_t i = 0; i < width; ++i) key.push_back({slots_[i], slots_[width + i]});
   }
 
   const Slot* keyAt(Slot place) {

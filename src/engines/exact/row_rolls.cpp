@@ -21,8 +21,7 @@ bool joinStretches(RowRolls::Stretch& left, const RowRolls::Stretch& right, cons
   }
   Vector<Slot> slopes;
   for (std::size_t i = 0; i < a.slots.size(); ++i) {
-    const bool maySlope =
-        pause.results[i % a.width].kind == Kind::Int && a.slots[i] < RowStepper::largestSloped;
+    const bool maySlope = pause.results[i % a.width].kind == Kind::Int && a.slots[i] < Line::largest;
     if (a.slots[i] != b.slots[i] && !(maySlope && a.slots[i] + left.count * step == b.slots[i])) return false;
     slopes.push_back(a.slots[i] == b.slots[i] ? 0 : step);
   }
@@ -34,14 +33,10 @@ bool joinStretches(RowRolls::Stretch& left, const RowRolls::Stretch& right, cons
 
 }  // namespace
 
-auto RowRolls::over(Engine<double>& engine, std::uint32_t stop, const std::vector<Line>& arguments, Slot low,
-                    Slot high) -> const Stretches& {
+auto RowRolls::over(Engine<double>& engine, std::uint32_t stop, const std::vector<Line>& arguments, Slot step,
+                    Slot low, Slot high) -> const Stretches& {
   std::vector<Slot> slots{stop};
-  Slot step = 0;
-  for (const Line& argument : arguments) {
-    slots.push_back(argument.start);
-    step = std::max(step, argument.slope);
-  }
+  for (const Line& argument : arguments) slots.insert(slots.end(), {argument.start, argument.slope});
   Stretches& stretches = known_[slots];
   const auto joinNext = [&](Stretches::iterator left) {
     const auto right = std::next(left);

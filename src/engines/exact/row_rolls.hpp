@@ -21,9 +21,10 @@ class RowRolls {
   /// By the place in the row at which each starts.
   using Stretches = std::map<Slot, Stretch>;
 
-  /// Stretches that cover the places from `low` to `high`. The arguments are those at place 0.
+  /// Stretches that cover the places from `low` to `high`. The arguments are those at place 0, and the
+  /// number goes up by `step` from place to place.
   const Stretches& over(Engine<double>& engine, std::uint32_t stop, const std::vector<Line>& arguments,
-                        Slot low, Slot high);
+                        Slot step, Slot low, Slot high);
 
  private:
   std::map<std::vector<Slot>, Stretches> known_;  // By stop and arguments.

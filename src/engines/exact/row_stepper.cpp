@@ -15,11 +15,6 @@ using ir::Op;
 constexpr std::uint64_t mostNodesInAStep = 1000;
 constexpr std::uint64_t nodesPerUnit = 5;
 
-bool isModest(Line line) {
-  return line.start < RowStepper::largestSloped && line.start > -RowStepper::largestSloped &&
-         line.slope <= RowStepper::steepest && line.slope >= -RowStepper::steepest;
-}
-
 Line operator-(Line a, Line b) { return {a.start - b.start, a.slope - b.slope}; }
 
 }  // namespace
@@ -139,7 +134,7 @@ const ir::Node* RowStepper::jump(const ir::Node& node) {
   const ir::Ids& parameters = owner.regions[0].parameters;
   pass(node.arguments, 0, parameters.data() + (owner.op == Op::For ? 1 : 0));
   if (owner.op == Op::For) {
-    if (!isModest(values_[parameters[0]])) return nullptr;
+    if (!values_[parameters[0]].isModest()) return nullptr;
     ++values_[parameters[0]].start;
   }
   return startTurn(owner);
@@ -150,7 +145,7 @@ const ir::Node* RowStepper::startTurn(const ir::Node& loop) {
   if (loop.op == Op::Loop) return body.nodes.data();
   const Value counter = values_[body.parameters[0]];
   const Value last = values_[loop.arguments[1]];
-  if (counter.step < step_ || last.step < step_ || !isModest(counter) || !isModest(last)) return nullptr;
+  if (counter.step < step_ || last.step < step_ || !counter.isModest() || !last.isModest()) return nullptr;
   if (!isNegative(last - counter)) return body.nodes.data();
   pass(body.parameters, 1, loop.results.data());
   return &loop + 1;
@@ -211,7 +206,7 @@ bool RowStepper::isNegative(Line line) {
 }
 
 std::optional<Line> RowStepper::alongLine(Op op, Line a, Line b) {
-  if (!isModest(a) || !isModest(b)) return std::nullopt;
+  if (!a.isModest() || !b.isModest()) return std::nullopt;
   const auto truth = [](bool holds) { return Line{holds ? 1 : 0}; };
   switch (op) {
     case Op::Add: return Line{a.start + b.start, a.slope + b.slope};
@@ -225,7 +220,7 @@ std::optional<Line> RowStepper::alongLine(Op op, Line a, Line b) {
     case Op::Abs: return isNegative(a) ? Line{} - a : a;
     case Op::Multiply:
       if (a.slope == 0) std::swap(a, b);
-      if (b.slope != 0 || std::abs(b.start) > steepest) return std::nullopt;
+      if (b.slope != 0 || std::abs(b.start) > Line::steepest) return std::nullopt;
       return Line{a.start * b.start, a.slope * b.start};
     case Op::FloorDivide:
     case Op::Remainder: {

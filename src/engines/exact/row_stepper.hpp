@@ -12,15 +12,20 @@ namespace oddsworth::exact {
 
 /// A value in each state of a stretch. Only an Int has a slope.
 struct Line {
+  static constexpr Slot largest = Slot{1} << 40;
+  static constexpr Slot steepest = Slot{1} << 20;
+
   Slot start = 0;
   Slot slope = 0;
+
+  /// Nothing can overflow along a stretch of such a line.
+  bool isModest() const {
+    return start < largest && start > -largest && slope <= steepest && slope >= -steepest;
+  }
 };
 
 class RowStepper {
  public:
-  /// Larger numbers have no slope, and no stretch is longer, so nothing can overflow along a line.
-  static constexpr Slot largestSloped = Slot{1} << 40;
-  static constexpr Slot steepest = Slot{1} << 20;
   static constexpr Slot longest = Slot{1} << 16;
 
   RowStepper(Stepper& stepper, std::uint32_t function, math::Meter& meter);

@@ -177,16 +177,18 @@ std::uint64_t Run<W>::statesAt(const plan::Stage& stage) const {
   return states;
 }
 
-// A try costs about as much as the states so far, so the next waits until there are many times more.
+// After a try that fails, the next waits for many times the states and the work, so that little is wasted.
 // Fractions would gain little, as their time goes on arithmetic.
 template <class W>
 bool Run<W>::tryRows(const plan::Stage& loop) {
   if constexpr (!math::isFraction<W>) {
     const std::uint64_t states = statesAt(loop);
-    if (states < fewestForRows || states < refusedRows_[{loop.kind, loop.end}] * growthBetweenTries)
-      return false;
+    if (states < fewestForRows) return false;
+    NextTry& next = rowTries_[{loop.kind, loop.end}];
+    const std::uint64_t began = engine_.meter().work();
+    if (states < next.states || began < next.work) return false;
     if (followInRows(*this, loop)) return true;
-    refusedRows_[{loop.kind, loop.end}] = states;
+    next = {states * growthBetweenTries, began + (engine_.meter().work() - began) * growthBetweenTries};
   }
   return false;
 }

@@ -87,8 +87,11 @@ class Run {
   std::deque<Table> tables_;
   std::vector<Table> leaving_;               // For each stop, the states that are being moved on.
   std::vector<std::uint32_t> recordTables_;  // By output site; 0 for none yet.
-  // By the kind and the end of a loop: the states that it had when rows did not pay.
-  std::map<std::pair<plan::Stage::Kind, std::uint32_t>, std::uint64_t> refusedRows_;
+  struct NextTry {
+    std::uint64_t states = 0;
+    std::uint64_t work = 0;
+  };
+  std::map<std::pair<plan::Stage::Kind, std::uint32_t>, NextTry> rowTries_;  // By a loop's kind and end.
   std::vector<Slot> key_;
   std::vector<Slot> arguments_;
   struct Delayed {

@@ -101,13 +101,16 @@ class Summariser {
     // Played out in place, a loop merges the states that different inputs lead to. Its summaries cannot.
     const bool inputsVary =
         std::any_of(inputs.begin(), inputs.end(), [&](Id id) { return ranges_[id].varies; });
-    if (summarisesLoops_ || othersVary) return true;
-    return repeats && !(playsOut && inputsVary) && (keepsEveryState_ || !branchesOnState(block, inputs));
+    if (summarisesLoops_) return true;
+    if (!keepsEveryState_ && !playsOut && branchesOnState(block, inputs) &&
+        (!othersVary || branchesOnState(block, block.results)))
+      return false;
+    return othersVary || (repeats && !(playsOut && inputsVary));
   }
 
   // As in `if heals { hero += d8 } else { troll -= d6 }`. It would need a summary for each state, while in
   // place each arm is told only its own number.
-  bool branchesOnState(const Node& block, const Ids& inputs) const {
+  bool branchesOnState(const Node& block, const Ids& values) const {
     const Node* only = &block;
     const auto rolls = [&](const Node& node) { return effects_.of(function_, node).random; };
     while (only->op == Op::Block && std::ranges::count_if(only->regions[0].nodes, rolls) == 1)
@@ -116,7 +119,7 @@ class Summariser {
       return ranges_[id].varies && function_.kind(id) == Kind::Int && function_.values[id].name != 0;
     };
     return only->op == Op::If && function_.body.parameters.empty() &&
-           std::ranges::count_if(inputs, isVariable) > 1;
+           std::ranges::count_if(values, isVariable) > 1;
   }
 
   void rewrite(Region& region, bool repeats) {

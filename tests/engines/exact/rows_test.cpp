@@ -73,6 +73,8 @@ TEST(InRows, AgreeWithFollowingEachState) {
         {"$v -= $g", "$v = max(0, $v - $g)", "if $c { $v -= $g }", "if d3 == 1 { $v = min(60, $v + $g) }",
          "if $c { $s }", "if $c { $s } else { $s }", "if $c and d4 == 1 { $v = $k }", "if $c { output $v }",
          "if $v == $k { break }", "if $c { mood = 1 - mood }; $v -= mood", "output $c",
+         "let old = $v; $s; if $c { b -= min(old, 2) }",
+         "let gap = 200 - 2 * $v; if d2 == 1 and gap > 99 + d9 { a -= 1 }",
          "if $v == 9 and $c { output [1, 2][d3] }", "if a == $k and b == 5 { loop { a = 1 - a } }",
          "for twice in 1..d2 { $v -= 1 }", "if a == b { output [a, b] }"}}},
       {'l', {3, {"while a > 0 and b > 0", "while min(a, b) > 0", "for turn in 1..24"}}},
@@ -102,6 +104,8 @@ TEST(InRows, SuitManyKindsOfLoop) {
            "var a = 90 + start; var b = 90\nwhile a > 0 and b > 0 {\n"
            "if d6 == 1 { a = min(90, a + d4) } else { b = max(0, b - d4) }; if d2 == 1 { a = max(0, a - d6) "
            "} }\noutput a",
+           "var hp = [80 + start, 80]; var who = 1\n"
+           "while hp.all(> 0) { if d3 > 1 { hp[3 - who] -= d4 }; who = 3 - who }; output hp",
            // No end of rows, and no loop at all.
            "var a = 400 + start; var n = 0\nwhile a > 0 { if d2 == 1 { a -= d8 } else { n += 1 + n // 900 } "
            "}; output n",
