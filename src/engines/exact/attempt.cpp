@@ -18,6 +18,8 @@ constexpr std::uint64_t workWorthBlame = 100'000;
 // For following a tail further: one that is seen to move a mean, and one that only might.
 constexpr std::uint64_t workToSettle = 3'000'000;
 constexpr std::uint64_t workToBeSure = 200'000;
+// Rules that take longer than this in the usual way are tried with their parts kept apart.
+constexpr std::uint64_t workBeforeParting = 60'000;
 
 template <class W>
 class Attempter {
@@ -50,6 +52,8 @@ class Attempter {
   bool tryOnce() {
     const plan::Plan plan = plan::makePlan(program_, tactics_);
     Engine<W> engine(plan, options_, meter_);
+    const bool isOnTrial = mayPart_ && plan.mayHaveParts;
+    if (isOnTrial) engine.allow(workBeforeParting);
     try {
       Outcomes<W> play = engine.play();
       made_ = {Tallies<W>(rules_)};
@@ -59,8 +63,11 @@ class Attempter {
       if (options_.explain) made_.explanation = engine.profile().explanation();
       unresolved_ = math::approximate(play.unresolved);
       return isFineEnough(unresolved_);
+    } catch (const WrongPlan&) {
+      return keepAnotherWay();
     } catch (const Obstacle& obstacle) {
       if (tryAnotherPlan(tactics_, obstacle)) return false;
+      if (isOnTrial && obstacle.isTooBig() && meter_.work() < meter_.mostWork() / 2) return keepAnotherWay();
       // It was only following a tail further, for an answer that would already do.
       if (isGoodEnough_ && (obstacle.isTooBig() || obstacle.kind == Obstacle::TooDeep)) return true;
       if (!obstacle.isTooBig()) throw;
@@ -79,6 +86,14 @@ class Attempter {
       if (!isGoodEnough_ || !placed.fault.tooLarge) throw;
     }
     return true;
+  }
+
+  bool keepAnotherWay() {
+    using enum plan::Keeping;
+    tactics_.keeping = std::exchange(mayPart_, false) ? Apart
+                       : tactics_.keeping == Apart    ? InTwoSides
+                                                      : Together;
+    return false;
   }
 
   // The chances are right by now, so whatever goes wrong further out only leaves the moments as they are.
@@ -140,6 +155,7 @@ class Attempter {
   math::Meter meter_;
   EngineOptions options_;
   plan::Tactics tactics_;
+  bool mayPart_ = !math::isFraction<W>;
   int tightenings_ = 0;
   double unresolved_ = 0;
   bool isGoodEnough_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engines/exact/apart.hpp"
 #include "engines/exact/dice_products.hpp"
 #include "engines/exact/dice_sets.hpp"
 #include "engines/exact/dice_sums.hpp"
@@ -87,7 +88,18 @@ Engine<W>::Engine(const plan::Plan& plan, EngineOptions options, math::Meter& me
   for (const ir::Function& function : plan.program.functions)
     parameterKinds_.push_back(kindsOf(function, function.body.parameters));
   nothing_.weights.push_back(math::certain<W>());
-  meter.watch([this] { return stepper_.interner().bytes(); });
+  meter.watch([this] {
+    if (giveUpAt_ && meter_.work() > *giveUpAt_) throw WrongPlan{};
+    return stepper_.interner().bytes();
+  });
+}
+
+template <class W>
+Outcomes<W> Engine<W>::play() {
+  if constexpr (!math::isFraction<W>) {
+    if (plan_.keeping == plan::Keeping::Apart) return playApart(*this);
+  }
+  return run(0, nullptr);
 }
 
 template <class W>
@@ -108,7 +120,15 @@ auto Engine<W>::memoised(std::unique_ptr<Memo>& memo, const std::vector<Kind>& k
     }
   }
   const bool before = std::exchange(wentTooDeep_, false);
+  const std::uint64_t began = meter_.work();
+  // One that is asked of a list may well be the whole turn of a race.
+  const std::uint64_t lent = giveUpAt_ && std::ranges::count(kinds, Kind::List) == 0 ? credit_ : 0;
+  credit_ -= lent;
+  if (lent != 0) *giveUpAt_ += lent;
   Known made{work(), ++serials_};
+  const std::uint64_t unused = lent - std::min(lent, 2 * (meter_.work() - began));
+  credit_ += unused;
+  if (lent != 0) *giveUpAt_ -= unused;
   if (wentTooDeep_) made.depth = depthLeft_;
   wentTooDeep_ |= before;
 

@@ -15,6 +15,9 @@ namespace oddsworth::exact {
 template <class W>
 class Run;
 
+/// Thrown when the plan's `Keeping` turns out not to suit the rules.
+struct WrongPlan {};
+
 struct EngineOptions {
   double tolerance = 0;  ///< The chance that each open-ended roll or loop may leave unresolved.
   std::uint64_t maxSteps = 0;
@@ -35,9 +38,14 @@ class Engine {
   ~Engine();
 
   /// Of one play.
-  Outcomes<W> play() { return run(0, nullptr); }
+  Outcomes<W> play();
   /// They last until the next call. The stop is neither a `Collect` nor a decision.
   const Known& outcomesAt(std::uint32_t stop, const Slot* arguments);
+  /// Likewise, of a function.
+  const Known& summary(std::uint32_t function, const Slot* arguments, Span span);
+  /// Puts the plan on trial, or extends that: `WrongPlan` is thrown once about this much more work is done.
+  /// Any plan needs the summaries, so up to a point they are not counted, and earn as much again.
+  void allow(std::uint64_t work) { giveUpAt_ = giveUpAt_.value_or(meter_.work()) + work; }
 
   Stepper& stepper() { return stepper_; }
   Profile& profile() { return profile_; }
@@ -63,7 +71,6 @@ class Engine {
   Outcomes<W> blaming(std::uint32_t stop, Work work);
   Outcomes<W> workOut(std::uint32_t stop, const Slot* arguments);
   Outcomes<W> run(std::uint32_t function, const Slot* arguments);
-  const Known& summary(std::uint32_t function, const Slot* arguments, Span span);
   Outcomes<W> recurse(std::uint32_t function, const Slot* arguments, Span span);
   Outcomes<W> sum(std::uint32_t stop, const Slot* arguments);
   const Known& shares(std::uint32_t stop, const Slot* arguments);
@@ -85,6 +92,8 @@ class Engine {
   Known nothing_;
   Known latest_;
   std::uint64_t serials_ = 0;
+  std::optional<std::uint64_t> giveUpAt_;
+  std::uint64_t credit_ = 1'000'000;  // How much more summaries may put that off.
   std::uint32_t depthLeft_ = UINT32_MAX;
   bool wentTooDeep_ = false;
   std::optional<Span> endlessLoop_;

@@ -25,6 +25,12 @@ bool readsRank(const ir::Function& function, const ir::Origins& origins, const i
          ir::freeValues(function, *source).empty();
 }
 
+// Two bell curves can be made one only if they meet in one way, so each way needs a part of its own.
+bool joinsReals(const ir::Function& function, const ir::Node& node) {
+  return ir::familyOf(node.op) == ir::OpFamily::Real &&
+         std::ranges::count_if(node.arguments, [&](ir::Id id) { return !function.isConstant(id); }) == 2;
+}
+
 }  // namespace
 
 ir::Program simplified(const ir::Program& program, const ir::KnobValues& knobs) {
@@ -35,10 +41,12 @@ ir::Program simplified(const ir::Program& program, const ir::KnobValues& knobs) 
 Parts::Parts(const ir::Program& program) : program_(program), slicer_(program) {
   const ir::CallGraph calls(program);
   const ir::Origins origins(program.functions[0]);
+  const bool hasCurves = holdsAny(program, {Op::Normal});
   for (Place place = 0; place < slicer_.entries().size(); ++place) {
     const auto& entry = slicer_.entries()[place];
     if (entry.node == nullptr) continue;
     if ((ir::traitsOf(entry.node->op) & (ir::Random | ir::Repeats)) != 0 || entry.node->op == Op::Call ||
+        (hasCurves && joinsReals(program.functions[entry.function], *entry.node)) ||
         (entry.node->op == Op::Get && entry.function == 0 &&
          readsRank(program.functions[0], origins, *entry.node)))
       costly_.push_back(place);

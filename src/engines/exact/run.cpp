@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "engines/exact/dense_loop.hpp"
+#include "engines/exact/exchange.hpp"
 #include "engines/exact/open_loop.hpp"
 #include "engines/records/arrange.hpp"
 #include "support/base/pace.hpp"
@@ -152,6 +153,9 @@ void Run<W>::deposit(Place place, Source& source, const W& chance, Slot gain) {
 template <class W>
 void Run<W>::runStages(const std::vector<plan::Stage>& stages, bool reused) {
   for (const plan::Stage& stage : stages) {
+    if constexpr (!math::isFraction<W>) {
+      if (isExchange(stepper_.plan(), stage) && statesAt(stage) != 0) solveExchange(*this, stage);
+    }
     if (stage.kind == plan::Stage::Kind::Stop) {
       if (!reused && statesAt(stage) >= fewestForRows) tryRowsFrom({&stage, stages.data() + stages.size()});
       advance(stage.first, reused);

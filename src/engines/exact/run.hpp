@@ -27,6 +27,7 @@ class Run {
  private:
   friend class OpenLoop<W>;
   friend class DenseLoop;
+  friend class ExchangeLoop;
 
   /// The states waiting at a stop. The function's results and each output's records are kept the same way.
   struct Table {

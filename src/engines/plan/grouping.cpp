@@ -11,15 +11,21 @@
 namespace oddsworth::plan {
 namespace {
 
+// The variables that change from turn to turn of a loop, other than one over a pool.
+struct Changing {
+  std::unordered_set<std::uint32_t> names;
+  std::unordered_set<Id> unnamed;  // Such as the count so far inside `count`.
+};
+
 // Works on a run of nodes that has no barrier, and so may be put in any order that respects their values.
 class Grouper {
  public:
   Grouper(Function& function, const EffectTable& effects, const std::vector<std::uint32_t>& uses,
-          const std::unordered_set<std::uint32_t>& stateNames, Nodes nodes)
+          const Changing& changing, Nodes nodes)
       : function_(function),
         effects_(effects),
         uses_(uses),
-        stateNames_(stateNames),
+        changing_(changing),
         nodes_(std::move(nodes)),
         owners_(nodes_.size(), none),
         levels_(nodes_.size()),
@@ -94,8 +100,8 @@ class Grouper {
     // Each new input makes a summary less likely to be used again. One that changes from turn to turn all but
     // rules that out.
     return std::all_of(reading.outside.begin(), reading.outside.end(), [&](Id id) {
-      return isInput(id) ||
-             (!isRead && reading.endsAValue && !stateNames_.contains(function_.values[id].name));
+      return isInput(id) || (!isRead && reading.endsAValue && !changing_.unnamed.contains(id) &&
+                             !changing_.names.contains(function_.values[id].name));
     });
   }
 
@@ -242,7 +248,7 @@ class Grouper {
   Function& function_;
   const EffectTable& effects_;
   const std::vector<std::uint32_t>& uses_;
-  const std::unordered_set<std::uint32_t>& stateNames_;
+  const Changing& changing_;
   Nodes nodes_;
   std::vector<Ids> free_;
   std::vector<std::size_t> owners_;
@@ -255,16 +261,16 @@ class Grouper {
   UseCounts hidden_;  // Uses that a smaller block has given a new id.
 };
 
-// The variables that change from turn to turn of a loop, other than one over a pool.
-std::unordered_set<std::uint32_t> findStateNames(const Function& function, const EffectTable& effects) {
-  std::unordered_set<std::uint32_t> names;
+Changing findChanging(const Function& function, const EffectTable& effects) {
+  Changing changing;
   visitNodes(function.body, [&](const Node& node) {
     if ((node.op != Op::Loop && node.op != Op::For) || !effects.of(function, node).random) return;
     for (const Id id : part(node.regions[0].parameters, firstCarriedParameter(node))) {
-      if (function.values[id].name != 0) names.insert(function.values[id].name);
+      const std::uint32_t name = function.values[id].name;
+      name != 0 ? changing.names.insert(name) : changing.unnamed.insert(id);
     }
   });
-  return names;
+  return changing;
 }
 
 }  // namespace
@@ -273,7 +279,7 @@ void groupRolls(Program& program) {
   const EffectTable effects(program);
   for (Function& function : program.functions) {
     const std::vector<std::uint32_t> uses = countUses(function);
-    const std::unordered_set<std::uint32_t> stateNames = findStateNames(function, effects);
+    const Changing changing = findChanging(function, effects);
     visitRegionsInsideOut(function.body, [&](Region& region) {
       Nodes run;
       bool rolls = false;
@@ -287,7 +293,7 @@ void groupRolls(Program& program) {
           continue;
         }
         if (std::exchange(rolls, false)) {
-          Grouper(function, effects, uses, stateNames, std::exchange(run, {})).writeTo(region.nodes);
+          Grouper(function, effects, uses, changing, std::exchange(run, {})).writeTo(region.nodes);
         }
         insertNodes(region.nodes, region.nodes.size(), std::exchange(run, {}));
         region.nodes.push_back(std::move(node));

@@ -162,6 +162,8 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   if (!tactics.forSolver) step("mergeAlikeCards", mergeAlikeCards, techniques);
   step("takeListsApart", takeListsApart, techniques);
   if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
+  // A roll must not be put off past a choice that may depend on it.
+  if (!tactics.forSolver && addBellCurves(made, techniques)) made = tidied(made);
   step("takePoolsApart", takePoolsApart, tactics, techniques);
   step("sortAsBuilt", sortAsBuilt);
   if (tactics.watchLoops) step("watchLoops", watchLoops);
@@ -172,11 +174,18 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   step("groupRolls", groupRolls);
   step("compareEarly", compareEarly);
   if (tactics.totals) step("multiplyRolls", multiplyRolls, techniques);
+  plan.keeping = tactics.keeping;
+  plan.mayHaveParts = mayHaveParts(made);
+  const bool isApart = tactics.keeping == Keeping::Apart;
+  if (isApart) step("keepPartsInSight", keepPartsInSight, techniques);
   step("summarise", summarise, tactics, techniques);
+  if (tactics.keeping == Keeping::InTwoSides) step("findExchanges", findExchanges, plan);
   step("stopAtChance", stopAtChance);
   step("landInLoops", landInLoops);
   if (!tactics.forSolver) landAfterOpenLoops(made.functions[0].body);
-  if (tactics.totals) step("keepTotalsAside", keepTotalsAside, tactics.forSolver ? 1 : 0, techniques);
+  const bool playKeepsTotals = !tactics.forSolver && !isApart && plan.exchanges.empty();
+  if (tactics.totals) step("keepTotalsAside", keepTotalsAside, playKeepsTotals ? 0 : 1, techniques);
+  if (isApart) step("addShortcuts", addShortcuts, plan);
   for (Function& function : made.functions) countThroughGroups(function, function.body, Op::Stop);
   afterPass("countThroughGroups", made);
 

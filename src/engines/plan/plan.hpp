@@ -5,7 +5,9 @@
 // rewrites the rules into a form with the same odds and far fewer states. steps.hpp lists the rewrites. They
 // match patterns, so rules that fit none are right but slow.
 
+#include <array>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/core/program.hpp"
@@ -44,11 +46,36 @@ struct Technique {
 };
 using Techniques = std::vector<Technique>;
 
+/// A turn of a loop in which two sides roll without affecting each other. It is the `Summary` of `function`,
+/// whose results are those of one side and then those of the other.
+struct Exchange {
+  struct Side {
+    std::uint32_t roll = 0;   ///< A function that rolls, and gives hits.
+    std::uint32_t apply = 0;  ///< One that takes its own inputs and the hits, and gives the side's results.
+    std::vector<std::size_t> rollInputs;  ///< Positions among the stop's arguments.
+    std::vector<std::size_t> applyInputs;
+  };
+  std::uint32_t function = 0;
+  std::array<Side, 2> sides;
+};
+
+/// How the variables of the first function are kept.
+enum class Keeping : std::uint8_t {
+  Together,    ///< In one state.
+  Apart,       ///< As independent factors; see engines/exact/apart.hpp.
+  InTwoSides,  ///< Together, but for the turns that are an `Exchange`.
+};
+
 struct Plan {
   ir::Program program;
   std::vector<StopSite> stops;
   std::vector<Routine> routines;
   Techniques techniques;
+  std::vector<Exchange> exchanges;
+  /// By label, when parts are kept apart: a function of its `freeValues` that does the same as that node.
+  std::unordered_map<ir::Label, std::uint32_t> shortcuts;
+  Keeping keeping = Keeping::Together;
+  bool mayHaveParts = false;  ///< Another way of keeping may suit it.
 };
 
 /// Which optional rewrites to use. engines/exact/retries.hpp changes these for rules that the usual plan does
@@ -59,6 +86,7 @@ struct Tactics {
   bool watchLoops = false;  ///< Stop in loops that roll nothing too, to learn why they do not end.
   bool forSolver = false;   ///< The solver runs the first function, and keeps each of its states for good.
   bool summarisesLoops = false;  ///< For the solver: summarise loops that it would rather play in place.
+  Keeping keeping = Keeping::Together;
 };
 
 /// Takes a program that has been simplified with free roll order. May throw an `Obstacle`.

@@ -27,6 +27,9 @@ void mergeAlikeCards(Program& program, Techniques& techniques);
 void takeListsApart(Program& program, Techniques& techniques);
 
 /// Rewrites `add` and `[p, q][n]` as pool operations. Returns whether there were any.
+/// Makes one normal roll of those that are added up or compared. Returns whether there were any.
+bool addBellCurves(Program& program, Techniques& techniques);
+
 bool reformPools(Program& program);
 
 /// Whether the result only rises, or only falls, with the Real at this position.
@@ -69,12 +72,23 @@ void compareEarly(Program& program);
 
 /// Makes one stop of two such blocks that need no inputs and are only multiplied.
 void multiplyRolls(Program& program, Techniques& techniques);
+/// Whether a loop of the play carries several values, which may be independent of each other.
+bool mayHaveParts(const Program& program);
+/// Keeps the blocks that work on several such values from being summarised.
+void keepPartsInSight(Program& program, Techniques& techniques);
 
 /// Makes functions of dice, and of those blocks that are worth remembering.
 void summarise(Program& program, Tactics tactics, Techniques& techniques);
 
+/// Makes one stop of each turn that is an `Exchange`, and lists them in the program's plan.
+void findExchanges(Program& program, Plan& plan);
+
 /// Takes a number that a loop only adds to out of its state, in the functions from `first` on.
 void keepTotalsAside(Program& program, std::size_t first, Techniques& techniques);
+
+/// Copies the long branches and loops of the play that roll nothing into functions, as the plan's
+/// `shortcuts`.
+void addShortcuts(Program& program, Plan& plan);
 
 /// The machine cannot stop inside `Groups`. Each such loop that holds a `held` becomes a `For` over its
 /// groups.

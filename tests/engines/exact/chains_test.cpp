@@ -169,7 +169,7 @@ TEST(Continuous, RoundedOrComparedRollsAreExact) {
       meanOf(
           "let x = if d2 == 1 { uniform(0, 4) } else { 0.0 }; if x < 1 { 0 } else if x < 3 { 1 } else { 2 }"),
       0.5, 1e-12);
-  EXPECT_MENTIONS(refusalOf("normal(0, 1) + normal(0, 1) > 1"), "continuous");
+  EXPECT_MENTIONS(refusalOf("normal(0, 1) * normal(0, 1) > 1"), "continuous");
 }
 
 TEST(Limits, ARefusalNamesTheLineAndTheVariable) {

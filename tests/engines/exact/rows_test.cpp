@@ -100,7 +100,8 @@ TEST(InRows, SuitManyKindsOfLoop) {
            "var a = 5000 + start; var b = 4000\n"
            "while a > 0 and b > 0 { if d2 == 1 { a -= 50 * d3 } else { b -= 50 * d3 } }; output a",
            "var a = 90 + start; var b = 90\n"
-           "while a < 200 and b > 0 { a += d3; while b > 0 and d3 == 1 { b -= 2 } }; output b",
+           "while a < 200 and b > 0 { let r = d3; a += r; b -= r; while b > 0 and d3 == 1 { b -= 2 } }; "
+           "output b",
            "var a = 90 + start; var b = 90\nwhile a > 0 and b > 0 {\n"
            "if d6 == 1 { a = min(90, a + d4) } else { b = max(0, b - d4) }; if d2 == 1 { a = max(0, a - d6) "
            "} }\noutput a",
