@@ -24,7 +24,7 @@ oddsworth_room(runtime/play jit)
 
 oddsworth_room(engines/records core)
 oddsworth_room(engines/sights passes play)
-oddsworth_room(engines/plan passes)
+oddsworth_room(engines/plan passes probability)
 oddsworth_room(engines/exact plan codegen markov records)
 oddsworth_room(engines/simulate sights records)
 oddsworth_room(engines/game exact sights)

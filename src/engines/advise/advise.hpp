@@ -14,8 +14,9 @@ void summarise(const solve::BestPlay& best, const Options& options, const Budget
 /// For each choice, by name.
 std::vector<ChoiceFacts> factsOf(const solve::BestPlay& best, const Budget& budget);
 
-/// Throws `Error` if the conditions cannot be read, or name something that the rules do not.
-void checkConditions(const ir::Rules& rules, std::string_view conditions);
+/// Throws `Error` if the conditions cannot be read, or name something that the rules do not. Returns what
+/// must be left as it is written, for them to be tested.
+solve::Spared checkConditions(const ir::Rules& rules, std::string_view conditions);
 /// Fills in the advice for the positions in which the conditions hold. Throws `Error` if there are none.
 void adviseAt(const solve::BestPlay& best, std::string_view conditions, const Budget& budget,
               Strategy& strategy, std::vector<Diagnostic>& notes);

@@ -11,6 +11,7 @@
 #include "support/base/ascii.hpp"
 #include "support/base/suggest.hpp"
 #include "support/values/arithmetic.hpp"
+#include "support/values/pools.hpp"
 
 namespace oddsworth::advise {
 namespace {
@@ -49,10 +50,20 @@ struct Condition {
   std::string_view path{};  // Such as `[2].hp`.
 };
 
+// The first outside brackets, as a reading such as `hand.count(>= 5)` may have one inside.
+std::size_t signIn(std::string_view text) {
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+    if (depth == 0 && std::string_view("=!<>").find(text[i]) != std::string_view::npos) return i;
+  }
+  return std::string_view::npos;
+}
+
 std::vector<Condition> conditionsIn(const ir::Rules& rules, std::string_view text) {
   std::vector<Condition> conditions;
   for (const std::string_view part : split(text)) {
-    const std::size_t at = part.find_first_of("=!<>");
+    const std::size_t at = signIn(part);
     const std::size_t end = std::min(part.find_first_not_of("=!<>", at), part.size());
     if (at == std::string_view::npos || at == 0 || end == part.size())
       refuse(Cause::BadMeasure, fmt::format("`{}` does not compare a variable with a value", part), sample());
@@ -65,6 +76,8 @@ std::vector<Condition> conditionsIn(const ir::Rules& rules, std::string_view tex
       if (name.size() > condition.variable.size() && (left == name || left.starts_with(name + "[")))
         condition.variable = name;
     }
+    // Which readings of a hand are in a position is only known once the game is solved.
+    if (condition.variable.empty() && left.ends_with(')')) condition.variable = left;
     if (condition.variable.empty()) {
       const std::string hint = didYouMean(left, rules.names);
       refuse(Cause::UnknownName, fmt::format("the rules have no variable called `{}`", left),
@@ -75,6 +88,27 @@ std::vector<Condition> conditionsIn(const ir::Rules& rules, std::string_view tex
   }
   if (conditions.empty()) refuse(Cause::BadMeasure, "there is no condition to find positions by", sample());
   return conditions;
+}
+
+bool holdsSimpleItems(const ir::Type* type) {
+  return type != nullptr && isOneOf(type->form, {Form::List, Form::Pool}) &&
+         isOneOf(type->parts[0]->form, {Form::Int, Form::Bool, Form::Enum});
+}
+
+// The list that was solved in place of this one, whose items are simple.
+Value standInFor(const Value& list, const Variable& variable) {
+  const ir::Type& item = *variable.type->parts[0];
+  const bool isPool = variable.type->form == Form::Pool;
+  Heap heap;
+  List* made = heap.make(isPool ? Layout::of({Kind::Int, Kind::Int}) : Layout::ints(), 0);
+  for (const Value& each : list.items()) {
+    Slot slot = item.form == Form::Enum ? 0 : static_cast<Slot>(each.number());
+    while (item.form == Form::Enum && compare(ir::describe(item, &slot), each) != 0) ++slot;
+    made = isPool ? poolAdd(heap, made, &slot, 1) : append(heap, made, &slot);
+  }
+  const Slot given = fromList(made);
+  const Slot solved = variable.standIn->answer(&given, heap);
+  return ir::describe(*variable.type, &solved);
 }
 
 // A condition on one of a choice's inputs.
@@ -108,7 +142,7 @@ class Test {
       refuse(Cause::BadMeasure, fmt::format("`{}` is not a value of `{}`", condition.bound, condition.name),
              hint.empty() ? "write it as the rules would: `18`, `true`, `[40, 62]`" : hint);
     }
-    bound_ = *bound;
+    bound_ = variable.standIn != nullptr ? standInFor(*bound, variable) : *bound;
   }
 
   std::size_t input() const { return variable_.input; }
@@ -185,7 +219,21 @@ std::optional<Browsing> browsingWhere(const ir::Rules& rules, const Choice& choi
   return conditions.empty() ? Browsing{} : browsingFor(choice, conditionsIn(rules, conditions));
 }
 
-void checkConditions(const ir::Rules& rules, std::string_view conditions) { conditionsIn(rules, conditions); }
+solve::Spared checkConditions(const ir::Rules& rules, std::string_view conditions) {
+  solve::Spared spared;
+  for (const Condition& condition : conditionsIn(rules, conditions)) {
+    spared.lists.insert(condition.variable);
+    const bool namesOne =
+        condition.path.empty() && condition.bound.starts_with('[') && condition.sign[0] == '=';
+    for (std::size_t i = 0; i < rules.names.size(); ++i) {
+      const ir::Type* type = rules.nameTypes[i];
+      if (rules.names[i] == condition.variable && type != nullptr &&
+          isOneOf(type->form, {Form::List, Form::Pool}))
+        spared.allowsStandIns &= namesOne && holdsSimpleItems(type);
+    }
+  }
+  return spared;
+}
 
 void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& budget, Strategy& strategy,
               std::vector<Diagnostic>& notes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <cmath>
+#include <span>
 #include <unordered_set>
 
 #include "support/values/pools.hpp"
@@ -101,8 +102,11 @@ std::string rawText(Kind kind, Slot slot, bool isPool = false) {
   return "[" + text + "]";
 }
 
-// The inside of a deck has a name that rules cannot use, so advice must not.
-bool canBeWritten(const std::string& name) { return name.find(' ') == std::string::npos; }
+// The inside of a deck has a name that rules cannot use, so advice must not. A reading of a hand, such as
+// `hand.count(>= 5)`, can be written.
+bool canBeWritten(const std::string& name) {
+  return name.find(' ') == std::string::npos || (name.ends_with(')') && !name.starts_with('('));
+}
 
 Unnamed unnamedOf(const ir::Program& program, ir::Id id, std::size_t input) {
   const ir::Rules& rules = *program.rules;
@@ -227,6 +231,11 @@ std::vector<Choice> choicesOf(const solve::BestPlay& best) {
         continue;
       choices.push_back(choiceOf(best.open(), node, best.perfect()->inputsOf(mark.label), mark.live));
       choices.back().mark = number;
+      for (Variable& variable :
+           game.outline.standIns.empty() ? std::span<Variable>() : choices.back().variables) {
+        const auto found = game.outline.standIns.find(mark.position[variable.input]);
+        if (found != game.outline.standIns.end()) variable.standIn = found->second.get();
+      }
     }
   });
   std::ranges::stable_sort(

@@ -20,6 +20,7 @@ struct Variable {
   /// As in `compiler::Term`, since the variables of an `Annotation` may be expressions.
   std::string denial{};
   bool isTight = true;
+  const ir::Oracle* standIn = nullptr;  ///< If its positions each stand for all that are alike.
 };
 
 /// Something that matters in a position, but that no variable holds: the dice that a loop has yet to go

@@ -83,7 +83,10 @@ class Attempter {
       Hint(late).then("; or ", Hint(error.diagnostics()[0])).giveTo(late);
       throw Error(Error::Kind::Limit, std::move(late));
     } catch (const ir::PlacedFault& placed) {
-      if (!isGoodEnough_ || !placed.fault.tooLarge) throw;
+      if (isGoodEnough_ && placed.fault.tooLarge) return true;
+      if (!plan.readsAhead) throw;
+      tactics_.readsAhead = false;
+      return false;
     }
     return true;
   }

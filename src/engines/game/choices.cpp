@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engines/game/deciding_calls.hpp"
+#include "engines/game/told_apart.hpp"
 #include "engines/plan/steps.hpp"
 #include "ir/passes/open_choices.hpp"
 #include "ir/passes/simplify.hpp"
@@ -79,13 +80,15 @@ std::string placeOf(const Sources& sources, Span span, const std::vector<Span>& 
                     : fmt::format("line {}", place.line);
 }
 
-Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events, Trails* trails) {
+Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events, Trails* trails,
+                    const std::set<std::string>& spared) {
   const RewriteOptions options{&knobs, events, false, true};
   Program made = program;
   loopRecursion(made);
   traceCalls(made);
   made = simplify(made, options, RollOrder::Fixed);
   checkPlaces(made);
+  keepReadingsAtChoices(made, options, spared);
   Function& play = made.functions[0];
   visitNodes(play.body, [&](Node& node) {
     if (node.op == Op::See) node.label = play.newLabel();

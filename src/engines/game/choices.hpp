@@ -28,9 +28,10 @@ inline bool isChoose(const Node& node) { return node.op == Op::Choose; }
 using Trails = std::map<Label, std::string>;
 
 /// The program for one setting of the knobs, with every `Choose` and `Goal` in its first function and every
-/// roll where it was written. A `Choose` or a `See` is known from here on by its label. Throws `Error`.
+/// roll where it was written. A `Choose` or a `See` is known from here on by its label. The lists with the
+/// `spared` names stay whole in its positions. Throws `Error`.
 Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events,
-                    Trails* trails = nullptr);
+                    Trails* trails = nullptr, const std::set<std::string>& spared = {});
 
 /// "line 7", with the column too if one of the `others` is on that line.
 std::string placeOf(const Sources& sources, Span span, const std::vector<Span>& others);

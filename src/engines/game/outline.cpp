@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "engines/game/position_values.hpp"
+#include "engines/game/told_apart.hpp"
 #include "engines/plan/steps.hpp"
 #include "ir/analysis/definitions.hpp"
 #include "ir/passes/simplify.hpp"
@@ -310,6 +311,9 @@ Outline makeOutline(const Program& program, const AsWritten& asWritten, const Ta
   plan::splitOffChanges(made);
   outline.early = earnEarly(made, tactics.earnsAcrossLoops, tactics.earnsInsideRolls);
   made = prune(std::move(made), DeadRolls::Dropped);
+  if (holdsAny(made, {Op::Draw, Op::DrawOne, Op::Set, Op::Append, Op::PoolAdd, Op::RemoveAt}))
+    findStandIns(made, Liveness(made.functions[0], sourcesOfOptions(made.functions[0], outline.marks)),
+                 outline);
   Cutter(made, outline).run();
   return outline;
 }

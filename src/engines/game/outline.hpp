@@ -64,6 +64,7 @@ struct Tactics {
   /// choices.
   bool hasOwnGoals = false;
   bool keepsOutputs = false;
+  bool usesStandIns = true;
   plan::Tactics plan{.forSolver = true};
 };
 
@@ -77,6 +78,9 @@ struct Outline {
   std::vector<Mark> marks;
   std::deque<Part> parts;
   EarlyEarnings early;
+  /// For some lists in positions: is given the list that a play holds, and answers with the one that was
+  /// solved.
+  std::map<Id, std::shared_ptr<const Oracle>> standIns;
 
   /// The subgames that a mark is inside, outermost first, and then the mark itself.
   std::vector<std::uint32_t> pathTo(std::uint32_t mark) const;

@@ -1,6 +1,5 @@
-// Two rewrites of accumulators. Code that only adds to a number is made to work out the change from zero, so
-// that one summary serves for every starting value. A list that is appended to, and later only sorted, is
-// kept sorted, so that its permutations are one state.
+// Code that only adds to a number is made to work out the change from zero, so that one summary serves for
+// every starting value.
 
 #include <algorithm>
 
@@ -38,25 +37,6 @@ void splitOff(Function& function, Node& node, Nodes& after) {
   if (!zeros.empty()) renameArguments(node, zeros);
 }
 
-void sortAsBuilt(const Function& function, Node& loop, const UseCounts& uses, const UseCounts& inAnyOrder) {
-  const auto count = [](const UseCounts& counts, Id id) { return counts.contains(id) ? counts.at(id) : 0; };
-  for (std::size_t i = 0; i < carriedCount(loop); ++i) {
-    const Id start = loop.arguments[firstCarriedArgument(loop) + i];
-    if (!isEmptyList(function, start)) continue;
-    const auto accumulator = Accumulators(loop).ofCarried(
-        i, [](const Node& node, std::size_t position) { return node.op == Op::Append && position == 0; });
-    if (!accumulator) continue;
-    const std::size_t stride = toList(function.values[start].constant)->stride;
-    const bool orderMatters = std::any_of(loop.results.begin(), loop.results.end(), [&](Id id) {
-      return accumulator->members.contains(id) && count(uses, id) != count(inAnyOrder, id);
-    });
-    if (orderMatters || stride != 1) continue;
-    visitNode(loop, [&](Node& node) {
-      if (node.op == Op::Append && accumulator->members.contains(node.results[0])) node.op = Op::InsertSorted;
-    });
-  }
-}
-
 }  // namespace
 
 void splitOffChanges(Program& program) {
@@ -70,21 +50,6 @@ void splitOffChanges(Program& program) {
       splitOff(function, node, after);
       build.add(std::move(node));
       for (Node& addition : after) build.add(std::move(addition));
-    });
-  }
-}
-
-void sortAsBuilt(Program& program) {
-  for (Function& function : program.functions) {
-    UseCounts inAnyOrder;
-    visitNodes(function.body, [&](const Node& node) {
-      if ((node.op == Op::Sort && !node.has(KeySlots(0))) || node.op == Op::Length)
-        ++inAnyOrder[node.arguments[0]];
-    });
-    if (inAnyOrder.empty()) continue;
-    const UseCounts uses = countUsesIn(function.body);
-    visitNodes(function.body, [&](Node& node) {
-      if (isLoop(node)) sortAsBuilt(function, node, uses, inAnyOrder);
     });
   }
 }

@@ -1,6 +1,7 @@
 #include "engines/plan/plan.hpp"
 
 #include "engines/plan/list_walks.hpp"
+#include "engines/plan/telling_apart.hpp"
 #include "ir/passes/simplify.hpp"
 
 namespace oddsworth::plan {
@@ -12,6 +13,18 @@ Program tidied(const Program& program) { return simplify(program, {}, RollOrder:
 
 void gatherAll(Program& program) {
   for (int round = 0; round < mostGatherings && gatherReaders(program); ++round) program = tidied(program);
+}
+
+void keepOnlyReadings(Program& program, Tactics tactics, Plan& plan) {
+  // The solver does not try again after a fault, and a loop that is watched must be one that the play is in.
+  const Folding folding{.mayFail = !tactics.forSolver && !tactics.watchLoops};
+  for (int round = 0; round < mostReadingRounds; ++round) {
+    const Kept kept = keepReadings(program, folding, plan.techniques);
+    if (kept == Kept::Nothing) return;
+    plan.readsAhead = true;
+    program = tidied(program);
+    if (kept != Kept::MoreLists) return;
+  }
 }
 
 void takePoolsApart(Program& program, Tactics tactics, Techniques& techniques) {
@@ -158,14 +171,16 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
     pass(made, given...);
     afterPass(name, made);
   };
-  // A strategy names the cards that are left, so the solver keeps them as they were written.
-  if (!tactics.forSolver) step("mergeAlikeCards", mergeAlikeCards, techniques);
+  if (dealShufflesLate(made, techniques)) made = tidied(made);
+  step("mergeAlikeCards", mergeAlikeCards, techniques, nullptr);
   step("takeListsApart", takeListsApart, techniques);
+  if (tactics.readsAhead) step("keepOnlyReadings", keepOnlyReadings, tactics, plan);
+  step("arrangeLikePlaces", arrangeLikeItems, Arranging::Changed, techniques, nullptr);
   if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
   // A roll must not be put off past a choice that may depend on it.
   if (!tactics.forSolver && addBellCurves(made, techniques)) made = tidied(made);
   step("takePoolsApart", takePoolsApart, tactics, techniques);
-  step("sortAsBuilt", sortAsBuilt);
+  step("arrangeLikeItems", arrangeLikeItems, Arranging::All, techniques, nullptr);
   if (tactics.watchLoops) step("watchLoops", watchLoops);
   step("roundContinuousRolls", roundContinuousRolls, techniques);
   const CallGraph calls(made);

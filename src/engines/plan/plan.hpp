@@ -76,6 +76,7 @@ struct Plan {
   std::unordered_map<ir::Label, std::uint32_t> shortcuts;
   Keeping keeping = Keeping::Together;
   bool mayHaveParts = false;  ///< Another way of keeping may suit it.
+  bool readsAhead = false;  ///< It works out readings that a play may never come to, so a fault may be false.
 };
 
 /// Which optional rewrites to use. engines/exact/retries.hpp changes these for rules that the usual plan does
@@ -83,6 +84,7 @@ struct Plan {
 struct Tactics {
   bool totals = true;       ///< Keep a running total beside the state, not in it.
   bool guesses = true;      ///< Guess one reading of a pool that another needs, and check it afterwards.
+  bool readsAhead = true;   ///< Keep the readings of a list up to date, in place of the list.
   bool watchLoops = false;  ///< Stop in loops that roll nothing too, to learn why they do not end.
   bool forSolver = false;   ///< The solver runs the first function, and keeps each of its states for good.
   bool summarisesLoops = false;  ///< For the solver: summarise loops that it would rather play in place.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps that make a plan, in the order they are taken.
+// The steps that make a plan, in the order they are taken. Those of telling_apart.hpp go among them.
 
 #include "engines/plan/plan.hpp"
 #include "ir/passes/passes.hpp"
@@ -18,9 +18,6 @@ inline Node stopNode(StopKind kind, Span span, Ids arguments = {}, Ids results =
 inline ir::StopSite& siteOf(Node& stop) { return std::get<ir::StopSite>(stop.attribute); }
 inline StopKind kindOf(const Node& stop) { return std::get<ir::StopSite>(stop.attribute).kind; }
 inline bool hasStop(const Node& node) { return holds(node, Op::Stop); }
-
-/// Makes cards equal when they are drawn one at a time and nothing tells them apart.
-void mergeAlikeCards(Program& program, Techniques& techniques);
 
 /// Does without the lists that are rolled: each becomes a pool, or is rolled as it is read. It then unrolls
 /// the loops that were kept for it.
@@ -48,9 +45,6 @@ void readPoolsByGroups(Program& program);
 
 /// Replaces every `Rolls` and `Draw`, and the loops over their pools, by a loop over the faces.
 void rollFaceByFace(Program& program, Tactics tactics, Techniques& techniques);
-
-/// Keeps a list sorted as it is built, when it is only going to be sorted.
-void sortAsBuilt(Program& program);
 
 /// Replaces each continuous roll and the rounding of it by a stop. Throws an `Obstacle`.
 void roundContinuousRolls(Program& program, Techniques& techniques);

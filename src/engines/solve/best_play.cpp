@@ -29,6 +29,7 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
       options_(options),
       budget_(budget),
       sides_(std::move(wanted.sides)),
+      spared_(std::move(wanted.spared)),
       open_(withChoices(withAGoal(program), knobs, wanted.events)),
       held_(readAsWritten(*program.rules, options.asWritten)),
       mostWork_(workAllowed(options, workUnderAuto)),
@@ -74,7 +75,7 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
 ir::Program BestPlay::withChoices(const ir::Program& program, const ir::KnobValues& knobs,
                                   passes::Events events) {
   return game::withChoices(forTwoSides(refusingOtherPlayers(program, options_.asWritten)), knobs, events,
-                           &trails_);
+                           &trails_, spared_.lists);
 }
 
 ir::Program BestPlay::forTwoSides(ir::Program program) const {
@@ -114,6 +115,7 @@ void BestPlay::findReplies(std::uint64_t mostWork) {
 bool BestPlay::solveExactly() {
   Solving all = solving(held_, mostWork_);
   all.exploring.keepsPositions = true;
+  all.usesStandIns = spared_.allowsStandIns;
   all.soFar = &soFar_;
   try {
     perfect_ = std::make_unique<Perfect>(solve(open_, all, budget_), held_);

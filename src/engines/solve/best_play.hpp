@@ -11,10 +11,17 @@
 
 namespace oddsworth::solve {
 
+/// What a question about positions needs to see of them as it was written.
+struct Spared {
+  std::set<std::string> lists;  ///< These are not replaced by their readings.
+  bool allowsStandIns = true;
+};
+
 struct Wanted {
   bool comparisons = false;  ///< The goal as written, and each player's loss.
   passes::Events events = passes::Events::Dropped;
   std::vector<Slot> sides{};  ///< For rules with goals by player, as `betweenSides` takes them.
+  Spared spared{};
 };
 
 /// The note for a game that is left to bots for this reason. Throws it if the options allow no estimate.
@@ -66,6 +73,7 @@ class BestPlay {
   const Budget& budget_;
   game::Trails trails_;
   std::vector<Slot> sides_;
+  Spared spared_;
   ir::Program open_;
   game::AsWritten held_;
   std::uint64_t mostWork_;

@@ -45,6 +45,22 @@ Perfect::Place Perfect::placeOf(const Positions& positions, std::size_t row, con
 }
 
 void Perfect::judge(ir::Label choice, const Slot* inputs, Verdict& verdict) const {
+  const game::Outline& outline = game().outline;
+  if (outline.standIns.empty()) return judgeAsSolved(choice, inputs, verdict);
+  thread_local Heap heap;
+  const ir::Ids& position = outline.marks[paths_[choice].back()].position;
+  std::vector<Slot> solved(inputs, inputs + position.size());
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    if (const auto found = outline.standIns.find(position[i]); found != outline.standIns.end())
+      solved[i] = found->second->answer(inputs + i, heap);
+  }
+  judgeAsSolved(choice, solved.data(), verdict);
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    if (outline.standIns.contains(position[i])) heap.release(toList(solved[i]));
+  }
+}
+
+void Perfect::judgeAsSolved(ir::Label choice, const Slot* inputs, Verdict& verdict) const {
   const std::vector<std::uint32_t>& path = paths_[choice];
   for (const std::uint32_t mark : path) inputs += game().outline.marks[mark].position.size();
   std::optional<Place> place;

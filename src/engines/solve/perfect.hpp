@@ -36,6 +36,7 @@ class Perfect final : public Policy {
   void judge(const Place& place, Verdict& verdict) const;
 
  private:
+  void judgeAsSolved(ir::Label choice, const Slot* inputs, Verdict& verdict) const;
   const double* unfolded(std::uint32_t top) const;
 
   Solution solution_;

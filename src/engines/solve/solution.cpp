@@ -181,6 +181,7 @@ std::uint64_t Solution::positions() const {
 Solution solve(const ir::Program& program, const Solving& solving, const Budget& budget) {
   const math::FlushTiny flush;
   game::Tactics tactics;
+  tactics.usesStandIns = solving.usesStandIns;
   if (solving.exploring.fractions) tactics.subgames = game::Subgames::None;
   Solution found = keepTrying(program, solving, tactics, budget);
   if (found.game.cut == 0) return found;

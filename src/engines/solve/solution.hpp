@@ -10,6 +10,7 @@ struct Solving {
   game::Exploring exploring;
   std::uint64_t mostWork = 0;
   Range* soFar = nullptr;  ///< Is told what is known of a goal that is a chance, if the work is interrupted.
+  bool usesStandIns = true;
 };
 
 /// A game with best play at every node.

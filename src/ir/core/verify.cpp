@@ -29,6 +29,8 @@ bool hasItsAttribute(const Program& program, const Node& node) {
   switch (node.op) {
     case Op::Math: return carries<MathFunction>(node);
     case Op::Compare: return carries<Reals>(node);
+    // A deck's count of the kinds in a layer is marked, as it has no bearing on the cards that are dealt.
+    case Op::Length: return carries<None, PoolsRead>(node);
     case Op::Sort: return carries<KeySlots>(node);
     case Op::Block: return carries<None, PlanRole>(node);
     case Op::Groups: return carries<PoolsRead>(node) && node.pools() <= node.arguments.size();

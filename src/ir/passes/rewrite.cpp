@@ -5,6 +5,7 @@
 
 #include "ir/analysis/effects.hpp"
 #include "ir/analysis/rolled_lists.hpp"
+#include "ir/analysis/shuffles.hpp"
 #include "ir/passes/constant_folder.hpp"
 #include "ir/passes/constants.hpp"
 #include "ir/passes/roll_places.hpp"
@@ -406,6 +407,12 @@ class Rewriter {
       if (!made_.isConstant(id)) return std::nullopt;
       bounds.push_back(made_.values[id].constant);
     }
+    // A shuffle stays a loop, so that the exact engine can deal it late.
+    const auto isAllDealt = [&](Id id) {
+      const List* cards = constantList(made_, id);
+      return cards != nullptr && cards->length > 1 && poolSize(*cards) == bounds[1];
+    };
+    if (dealsIntoList(source) && std::ranges::any_of(node.arguments, isAllDealt)) return std::nullopt;
     const bool labelsChange = anyNode(source, [&](const Node& inner) {
       return inner.op == Op::Output && !shared_.source.rules->outputs[inner.site()].labelTypes.empty();
     });

@@ -67,14 +67,15 @@ Operand Compiler::turnCards(Call& call, const Bound& bound) {
   const Place* deck = takeDeck(*bound[0], call.name);
   if (deck == nullptr) return abandon(call);
   const bool several = bound[1] != nullptr;
-  const Operand count = several ? evaluateAs(*bound[1], types_.integer, "the number of cards")
-                                : Operand{types_.integer, {frame_->integer(1)}};
+  std::vector<Argument> given;
+  if (several) given.push_back(ready(evaluateAs(*bound[1], types_.integer, "the number of cards")));
+  given.insert(given.begin(), ready(layersOf(load(*deck))));
   const Operand done =
-      callAs(fmt::format("_{}", call.name), call.name, {ready(layersOf(load(*deck))), ready(count)});
+      callAs(fmt::format("_{}{}", call.name, several ? "" : "_one"), call.name, std::move(given));
   if (isUnknown(done)) return unknown();
   store(*deck, done.part(0).ids);
   deck->root->unreadChange = {};
-  const Operand cards = several ? done.part(1) : library("_only", {ready(done.part(1))});
+  const Operand cards = done.part(1);
   showRoll(cards);
   return cards;
 }

@@ -65,9 +65,9 @@ const std::vector<Compiler::Intrinsic>& Compiler::intrinsics() {
     add({"show"}, &Compiler::showPlayers, {{"what"}, {"to", true}});
     add({"load"}, &Compiler::loadTable,
         {{"struct"}, {"file"}, {"sheet", true}, {"lenient", true}, {"headings", true}, {"ignore", true}});
-    add({"_fail", "_blank", "_empty", "_with", "_without", "_key", "_below", "_same", "_ordinal", "_letters",
-         "_text", "_terms", "_bonus", "_roll_one", "_sort_pairs", "_name_of", "_brief", "_order",
-         "_without_key"},
+    add({"_fail",       "_blank",   "_empty",   "_with",  "_without",     "_key",     "_below",
+         "_same",       "_ordinal", "_letters", "_text",  "_terms",       "_bonus",   "_roll_one",
+         "_sort_pairs", "_name_of", "_brief",   "_order", "_without_key", "_kinds_in"},
         &Compiler::internal, {});
     return made;
   }();
@@ -296,6 +296,8 @@ Operand Compiler::internal(Call& call, const Bound& /*bound*/) {
   if (name == "_brief") return {types_.text, {briefOf(first)}};
   if (name == "_order") return {types_.integer, {orderOf(first, given[1], Reals::Tolerant)}};
   if (name == "_without_key") return withoutKey(first, given[1]);
+  if (name == "_kinds_in")
+    return {types_.integer, {frame.primitive(Op::Length, first.ids, Kind::Int, ir::PoolsRead(1))}};
   if (name == "_letters") return {types_.listOf(types_.integer), first.ids};
   if (name == "_text") return {types_.text, first.ids};
   if (name == "_terms")

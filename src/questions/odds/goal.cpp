@@ -53,6 +53,13 @@ std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOp
   strategy.leavesOutTotal = isSolved && best.perfect()->game().outline.early.beforeChoices;
   if (!wanted.at.empty()) advise::adviseAt(best, wanted.at, budget, strategy, answer.notes);
   if (wanted.writeTable) advise::writeTable(best, budget, wanted.writeTable);
+  if (isSolved && (!wanted.at.empty() || wanted.writeTable) &&
+      !best.perfect()->game().outline.standIns.empty()) {
+    answer.notes.push_back(
+        diagnose(Cause::NoEffect,
+                 "each position stands for all that the rules treat alike, such as "
+                 "the same items in another order, or cards that differ only in what is never read"));
+  }
   if (wanted.maps && isSolved) strategy.maps = advise::mapsOf(best, wanted.at, budget);
   if (wanted.facts && isSolved) strategy.facts = advise::factsOf(best, budget);
   if (wanted.summary) advise::summarise(best, options, budget, strategy);
@@ -143,7 +150,8 @@ Report solve(const ir::Program& program, StrategyOptions wanted, Options options
   // A simulation cannot find the best strategy, so here it means the estimate.
   options.lookAhead |= options.method == Method::Simulate;
   const Sites sites = beginQuestion(rules, options);
-  if (!wanted.at.empty()) advise::checkConditions(rules, wanted.at);
+  const solve::Spared spared =
+      wanted.at.empty() ? solve::Spared{} : advise::checkConditions(rules, wanted.at);
   const BudgetInForce budget(options);
   std::vector<Answer> answers;
   std::optional<Strategy> strategy;
@@ -152,7 +160,7 @@ Report solve(const ir::Program& program, StrategyOptions wanted, Options options
     const ir::KnobValues knobs = setKnobs(program, options.set, interner);
     const std::vector<Diagnostic> notes = notesOf(program, knobs, budget);
     const ir::Program live = solve::withLiveGoals(program, knobs).value_or(program);
-    const GoodPlay good(live, knobs, {.comparisons = true}, options, budget);
+    const GoodPlay good(live, knobs, {.comparisons = true, .spared = spared}, options, budget);
     if (good.isLeftToBots() && (!wanted.at.empty() || wanted.writeTable)) refusePositions(good, options);
     Answer& answer = answers.emplace_back(answerUnder(good, live, knobs, sites, options, budget));
     answer.notes.insert(answer.notes.begin(), notes.begin(), notes.end());
