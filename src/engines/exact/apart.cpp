@@ -24,7 +24,9 @@ constexpr std::size_t mostFactorRows = 1 << 22;
 // It gives up after so many turns that have more than a few rows, and no two factors.
 constexpr int mostTurnsInVain = 8;
 constexpr std::size_t fewRows = 30;
-constexpr int mostOpenTurns = 10'000;
+constexpr int mostOpenTurns = 20'000;
+// Of what a loop may leave unresolved, for a part that keeps getting another go.
+constexpr double shareCutInATurn = 1e-3;
 // A roll that asks only so much of a factor is made apart from it, once for each answer.
 constexpr std::size_t mostAnswers = 8;
 // A lighter product is left unresolved, as its factors could not be scaled to add up to 1.
@@ -78,6 +80,28 @@ class Lifetimes {
   std::uint32_t now_ = 0;
 };
 
+// The values that a loop carries which may say whose turn it is: they pick things out, and are not amounts.
+ir::Ids findTurnMarkers(const ir::Function& function, const ir::Node& loop) {
+  using enum ir::Op;
+  ir::Ids picking;
+  ir::Ids amounts;
+  visitNodes(loop.regions[0], [&](const ir::Node& node) {
+    const ir::Ids& given = node.arguments;
+    const bool hasConstant = std::ranges::any_of(given, [&](ir::Id id) { return function.isConstant(id); });
+    if (isOneOf(node.op, {If, Select, Not})) picking.push_back(given[0]);
+    if (ir::isOnOneSlot(node.op)) picking.push_back(given[1]);
+    if (isOneOf(node.op, {Equal, NotEqual}) && hasConstant)
+      picking.insert(picking.end(), given.begin(), given.end());
+    if (isOneOf(node.op, {Add, Subtract}) && !hasConstant)
+      amounts.insert(amounts.end(), given.begin(), given.end());
+  });
+  ir::Ids markers = loop.regions[0].parameters;
+  std::erase_if(markers, [&](ir::Id id) {
+    return function.kind(id) != Kind::Int || !ir::contains(picking, id) || ir::contains(amounts, id);
+  });
+  return markers;
+}
+
 class ApartPlay {
  public:
   explicit ApartPlay(Engine<double>& engine)
@@ -95,7 +119,11 @@ class ApartPlay {
   }
 
   Outcomes<double> play() {
-    run(function_.body, Products(1));
+    try {
+      run(function_.body, Products(1));
+    } catch (const WrongPlan&) {
+      throw WrongPlan{isOutOfStep_};
+    }
     if (math::isPossible(unresolved_))
       unresolved_ = std::max(unresolved_, std::numeric_limits<double>::min());
     Outcomes<double> made{{}, unresolved_};
@@ -113,6 +141,12 @@ class ApartPlay {
     Products exits;
     Products agains;
     std::optional<ir::Node> shortcut;
+  };
+  struct Rota {
+    ir::Node markers;  // They are its arguments.
+    double faint = 0;
+    std::vector<Slot> whose{};
+    std::map<std::vector<Slot>, Products> waiting{};
   };
   struct Recorded {
     KeyTable keys;
@@ -326,19 +360,60 @@ class ApartPlay {
         leave(loop, std::move(product), std::move(results));
       }
     } else {
+      const ir::Ids markers = rolls ? findTurnMarkers(function_, loop) : ir::Ids{};
+      const bool takesTurns = !markers.empty() && stepper_.plan().keeping == plan::Keeping::ApartInTurn;
       const double allowed = engine_.tolerance() * weightOf(products);
+      Rota rota{{.arguments = markers}, allowed * shareCutInATurn};
       std::size_t rowsBefore = 0;
-      for (int turns = 0; !products.empty(); ++turns) {
+      for (int turns = 0;; ++turns) {
+        if (takesTurns && takeNext(rota, products)) settle(products, isWhole);
+        if (products.empty()) break;
         if (turns == mostOpenTurns) throw WrongPlan{};
+        isOutOfStep_ = isOutOfStep_ || differIn(products, markers);
         const std::size_t rows = turn({});
+        double left = weightOf(products);
+        for (const auto& [whose, waiting] : rota.waiting) left += weightOf(waiting);
         // While its factors shrink, the loop may be about to end by itself, and then nothing need be cut.
-        if (rows < std::exchange(rowsBefore, rows) || products.empty() || weightOf(products) > allowed)
-          continue;
-        unresolved_ += weightOf(products);
+        if (rows < std::exchange(rowsBefore, rows) || left > allowed || left == 0) continue;
+        unresolved_ += left;
         break;
       }
     }
     ops_.isPastLoops = wasPastLoops;
+  }
+
+  // Where a runner may roll again, plays soon differ in how many moves each has had, and their products in
+  // every factor. So those that have passed the turn on wait for the rest. This puts the products among those
+  // that wait, and takes out the ones to go next. Returns whether the turn has passed.
+  bool takeNext(Rota& rota, Products& products) {
+    forEach(products, rota.markers, [&](Product& product, Values& given) {
+      std::vector<Slot> whose;
+      for (Varied& value : given) {
+        if (!ops_.pin(product, value)) return false;
+        whose.push_back(value.slot);
+      }
+      keep(std::move(product), rota.waiting[whose]);
+      return true;
+    });
+    if (auto same = rota.waiting.extract(rota.whose)) {
+      if (weightOf(same.mapped()) > rota.faint) {
+        products = std::move(same.mapped());
+        return false;
+      }
+      unresolved_ += weightOf(same.mapped());
+    }
+    if (rota.waiting.empty()) return false;
+    rota.whose = std::ranges::max_element(rota.waiting, {}, [](const auto& each) {
+                   return weightOf(each.second);
+                 })->first;
+    products = std::move(rota.waiting.extract(rota.whose).mapped());
+    return true;
+  }
+
+  bool differIn(const Products& products, const ir::Ids& ids) {
+    const Values first = read(products[0], ids);
+    return !std::ranges::all_of(first, &Varied::isKnown) ||
+           std::ranges::any_of(products, [&](const Product& each) { return read(each, ids) != first; });
   }
 
   static double weightOf(const Products& products) {
@@ -446,6 +521,7 @@ class ApartPlay {
   double mostSaved_ = 0;
   double allSaved_ = 0;
   int turnsInVain_ = 0;
+  bool isOutOfStep_ = false;
 };
 
 }  // namespace

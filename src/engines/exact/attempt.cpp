@@ -63,11 +63,12 @@ class Attempter {
       if (options_.explain) made_.explanation = engine.profile().explanation();
       unresolved_ = math::approximate(play.unresolved);
       return isFineEnough(unresolved_);
-    } catch (const WrongPlan&) {
-      return keepAnotherWay();
+    } catch (const WrongPlan& wrong) {
+      return keepAnotherWay(wrong);
     } catch (const Obstacle& obstacle) {
       if (tryAnotherPlan(tactics_, obstacle)) return false;
-      if (isOnTrial && obstacle.isTooBig() && meter_.work() < meter_.mostWork() / 2) return keepAnotherWay();
+      if (isOnTrial && obstacle.isTooBig() && meter_.work() < meter_.mostWork() / 2)
+        return keepAnotherWay({});
       // It was only following a tail further, for an answer that would already do.
       if (isGoodEnough_ && (obstacle.isTooBig() || obstacle.kind == Obstacle::TooDeep)) return true;
       if (!obstacle.isTooBig()) throw;
@@ -91,11 +92,16 @@ class Attempter {
     return true;
   }
 
-  bool keepAnotherWay() {
+  bool keepAnotherWay(WrongPlan wrong) {
     using enum plan::Keeping;
-    tactics_.keeping = std::exchange(mayPart_, false) ? Apart
-                       : tactics_.keeping == Apart    ? InTwoSides
-                                                      : Together;
+    plan::Keeping& keeping = tactics_.keeping;
+    if (std::exchange(mayPart_, false)) {
+      keeping = Apart;
+    } else if (keeping == Apart && wrong.mayTakeTurns) {
+      keeping = ApartInTurn;
+    } else {
+      keeping = keeping == InTwoSides ? Together : InTwoSides;
+    }
     return false;
   }
 

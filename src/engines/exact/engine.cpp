@@ -97,7 +97,7 @@ Engine<W>::Engine(const plan::Plan& plan, EngineOptions options, math::Meter& me
 template <class W>
 Outcomes<W> Engine<W>::play() {
   if constexpr (!math::isFraction<W>) {
-    if (plan_.keeping == plan::Keeping::Apart) return playApart(*this);
+    if (isOneOf(plan_.keeping, {plan::Keeping::Apart, plan::Keeping::ApartInTurn})) return playApart(*this);
   }
   return run(0, nullptr);
 }

@@ -16,7 +16,9 @@ template <class W>
 class Run;
 
 /// Thrown when the plan's `Keeping` turns out not to suit the rules.
-struct WrongPlan {};
+struct WrongPlan {
+  bool mayTakeTurns = false;  ///< The parts may only have got out of step.
+};
 
 struct EngineOptions {
   double tolerance = 0;  ///< The chance that each open-ended roll or loop may leave unresolved.

@@ -191,7 +191,7 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   if (tactics.totals) step("multiplyRolls", multiplyRolls, techniques);
   plan.keeping = tactics.keeping;
   plan.mayHaveParts = mayHaveParts(made);
-  const bool isApart = tactics.keeping == Keeping::Apart;
+  const bool isApart = isOneOf(tactics.keeping, {Keeping::Apart, Keeping::ApartInTurn});
   if (isApart) step("keepPartsInSight", keepPartsInSight, techniques);
   step("summarise", summarise, tactics, techniques);
   if (tactics.keeping == Keeping::InTwoSides) step("findExchanges", findExchanges, plan);

@@ -61,9 +61,10 @@ struct Exchange {
 
 /// How the variables of the first function are kept.
 enum class Keeping : std::uint8_t {
-  Together,    ///< In one state.
-  Apart,       ///< As independent factors; see engines/exact/apart.hpp.
-  InTwoSides,  ///< Together, but for the turns that are an `Exchange`.
+  Together,     ///< In one state.
+  Apart,        ///< As independent factors; see engines/exact/apart.hpp.
+  ApartInTurn,  ///< Likewise, but each part has all of its turn before the next one starts.
+  InTwoSides,   ///< Together, but for the turns that are an `Exchange`.
 };
 
 struct Plan {

@@ -23,10 +23,10 @@ inline bool hasStop(const Node& node) { return holds(node, Op::Stop); }
 /// the loops that were kept for it.
 void takeListsApart(Program& program, Techniques& techniques);
 
-/// Rewrites `add` and `[p, q][n]` as pool operations. Returns whether there were any.
 /// Makes one normal roll of those that are added up or compared. Returns whether there were any.
 bool addBellCurves(Program& program, Techniques& techniques);
 
+/// Rewrites `add` and `[p, q][n]` as pool operations. Returns whether there were any.
 bool reformPools(Program& program);
 
 /// Whether the result only rises, or only falls, with the Real at this position.

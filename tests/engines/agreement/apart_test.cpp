@@ -143,6 +143,22 @@ if $c { output $o as "second" }
                    60);
 }
 
+TEST(KeptApart, RacesWithExtraTurnsAgree) {
+  const Grammar grammar{{'n', {3, {"2", "3", "7"}}},
+                        {'m',
+                         {2,
+                          {"at[p] += r", "at[p] += 1", "at[p] += r - 1", "at[p] += r; output r as \"roll\"",
+                           "at[p] += r; if at[1] == at[2] { at[3] += 1 }", "at[p] += r; flag = not flag"}}},
+                        {'c', {2, {"r != 2", "d2 == 1", "r == 1 or flag", "at[p] % 2 == 0"}}},
+                        {'o', {2, {"p", "at[1]", "at", "at.max() - at.min()", "flag"}}}};
+  expectPlansAgree(Keeping::ApartInTurn, grammar, R"(
+var at = [0, 0, 0]; var p = 1; var flag = false
+loop { let r = d2; $m; if at[p] >= $n { break }; if $c { p = p % 3 + 1 } }
+output $o as "first"
+)",
+                   20);
+}
+
 TEST(KeptApart, BattlesAgree) {
   const Grammar grammar{
       {'x',

@@ -70,6 +70,17 @@ TEST(IndependentParts, ARaceIsExactHoweverItIsSpelt) {
   }
 }
 
+TEST(IndependentParts, ARunnerMayRollAgain) {
+  const double inOneLoop = chanceBy("keeps apart", R"(var at = [0, 0, 0, 0]; var p = 1
+    loop { let r = d6; at[p] += r; if at[p] >= 50 { break }; if r != 6 { p = p % 4 + 1 } }
+    output p == 2)");
+  const double inTwo = chanceBy("keeps apart", R"(var at = [0, 0, 0, 0]; var p = 1
+    fn move() { var all = 0; loop { let r = d6; all += r; if r != 6 { return all } } }
+    loop { at[p] += move(); if at[p] >= 50 { break }; p = p % 4 + 1 }
+    output p == 2)");
+  EXPECT_NEAR(inOneLoop, inTwo, 1e-12);
+}
+
 TEST(IndependentParts, AnErrorInALargeRaceIsStillFound) {
   EXPECT_THROW(oddsOf(R"(var at = [0, 0]; var p = 1
                          loop { at[p] += d(151 - at[p] + d6); if at[p] >= 200 { break }; p = 3 - p }
