@@ -494,7 +494,23 @@ class CardTracer {
     return std::set(leaders.begin(), leaders.end()).size() < leaders.size();
   }
 
+  // Merged cards may lie in fewer layers, so what is read of a stacked deck before a choice could differ.
+  bool holdsPartOfAStack(const std::set<Id>& held) const {
+    bool isStacked = false;
+    bool isHeld = false;
+    for (const auto& [id, holds] : holders_) {
+      if (holds != Holds::Layers) continue;
+      for (const Flows::Use use : flows_.uses[id]) {
+        isStacked |= use.node->op == Op::Concat;
+        isHeld |=
+            isOneOf(use.node->op, {Op::Length, Op::Get, Op::Item}) && held.contains(use.node->results[0]);
+      }
+    }
+    return isStacked && isHeld;
+  }
+
   bool addStandIns(StandIns& standIns) const {
+    if (holdsPartOfAStack(standIns.held)) return false;
     std::map<Id, std::shared_ptr<const Oracle>> oracles;
     for (auto [id, holds] : holders_) {
       if (holds == Holds::Layers) {

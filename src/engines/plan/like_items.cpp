@@ -346,7 +346,7 @@ class SymmetrySearch {
                  std::ranges::count(blind.additions, &node) == 1) {
                // As in `distinct().size()`: how many are put in does not depend on what they are.
                const std::optional<Id> pool = builtBy(node, loop);
-               return pool && flows_.targets[*pool].empty() &&
+               return pool && !held_.contains(*pool) && flows_.targets[*pool].empty() &&
                       std::ranges::all_of(flows_.uses[*pool], isSize);
              }
              const bool isSame =
@@ -528,8 +528,9 @@ class SymmetrySearch {
       return isComparison(op) && constantOf(function_, Flows::otherOf(use)) == 0;
     };
     const auto onlyServes = [&](const auto& test) {
-      return flows_.targets[node.results[0]].empty() &&
-             std::ranges::all_of(flows_.uses[node.results[0]], test);
+      const Id number = node.results[0];
+      return !held_.contains(number) && flows_.targets[number].empty() &&
+             std::ranges::all_of(flows_.uses[number], test);
     };
     switch (node.op) {
       case Op::Length: return !onlyServes(isSearch);

@@ -66,7 +66,7 @@ TEST(TellingApart, ListsThatAreOnlyRead) {
     output $r as "x"
   )",
                      {"is kept up to date"},
-                     40});
+                     25});
 }
 
 TEST(TellingApart, PoolsThatAreOnlyRead) {
@@ -102,7 +102,7 @@ TEST(TellingApart, PoolsThatAreOnlyRead) {
     output $r as "x"
   )",
                      {"is kept up to date"},
-                     40});
+                     25});
 }
 
 TEST(TellingApart, AlikeCards) {
@@ -112,8 +112,10 @@ TEST(TellingApart, AlikeCards) {
        {2,
         {"h.add(d.draw())", "t += d.draw().rank % 2", "let c = d.draw(); if $t { h.add(c) }",
          "let c = d.draw(); if $c { t += c.rank }", "let c = d.draw(); if $t { t += c.rank }",
-         "top = d.draw()", "row.add(d.draw())", "h = h.plus(d.draw(1))", "h.add(top)",
-         "let c = d.draw(); if c in h { t += 1 }", "h = h.filter(c => $t); h.add(d.draw())"}}},
+         "top = d.draw()", "d.put_on_top(d.draw()); if d.size() > 1 and $c { h.add(d.draw()) }",
+         "t += d.peek().rank % 2", "d.put_on_bottom(d.draw(2)); h.add(d.draw_bottom())", "row.add(d.draw())",
+         "h = h.plus(d.draw(1))", "h.add(top)", "let c = d.draw(); if c in h { t += 1 }",
+         "h = h.filter(c => $t); h.add(d.draw())"}}},
       {'t',
        {3,
         {"c.rank > 1", "c.rank != 2", "c.suit == 1", "c.rank == 1 and c.suit == 2", "c == cards[2]",
@@ -155,7 +157,7 @@ TEST(TellingApart, AlikeCards) {
     output $r as "x"
   )",
                      {"of card apart"},
-                     50});
+                     20});
 }
 
 TEST(TellingApart, LikePlaces) {
@@ -195,7 +197,7 @@ TEST(TellingApart, LikePlaces) {
     output $r as "x"
   )",
                      {"treat its places alike"},
-                     60});
+                     35});
 }
 
 TEST(TellingApart, LikeValues) {
@@ -208,7 +210,9 @@ TEST(TellingApart, LikeValues) {
          "seen.add(x); t += seen.count(x)", "if x in seen { t += x }; seen.add(x)",
          "if x in seen and x > 1 { t += 1 }; seen.add(x)", "if seen.any(> x) { t += 1 }; seen.add(x)",
          "if x not in seen and $c { seen.add(x) }", "if x in seen { seen.remove(x) } else { seen.add(x) }",
-         "if x in old { t += 1 }; old = seen; $u"}}},
+         "if x in old { t += 1 }; old = seen; $u",
+         "if x in seen { t += 1 }; seen.add(x); let kinds = seen.distinct(); if $c { t += kinds.size() }",
+         "seen.add(x); if 1 in seen and $c and 2 in seen { t += 1 }"}}},
       {'r',
        {6,
         {"seen.size()", "t", "seen.size() + t", "seen.distinct().size()", "seen.count(> 2)", "seen.count(1)",
@@ -226,7 +230,7 @@ TEST(TellingApart, LikeValues) {
     output $r as "x"
   )",
                      {"forgets which values"},
-                     40});
+                     25});
 }
 
 TEST(TellingApart, LargeDiceAsKeys) {
@@ -276,7 +280,7 @@ TEST(TellingApart, LateShuffles) {
     output t
   )",
                      {"is dealt only as far"},
-                     40});
+                     25});
 }
 
 }  // namespace

@@ -1,0 +1,69 @@
+"""Positions hold only what the rest of the play can tell apart, and are still named as a designer would."""
+
+import csv
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from harness.program import ProgramTest
+
+HAND = """
+var hand = [d4]
+while hand.sum() < 7 and choose(name: "hit", default: false) { hand.add(d4) }
+maximize if hand.sum() > 7 { 0 } else if 1 in hand { 2 * hand.sum() } else { hand.sum() }
+output hand
+"""
+CARDS = """
+struct Card { number: Int, good: Bool }
+var cards = deck([Card(number: n, good: n % 2 == 0) for n in 1..40])
+var score = 0
+while cards.size() > 0 and choose(name: "draw", default: false) {
+  let card = cards.draw()
+  score += if card.good { 1 } else { -1 }
+  if cards.size() == 39 { output card.number as "first" }
+}
+maximize score
+"""
+
+
+def red_and_black(good: int, bad: int) -> float:
+    """The worth of a deck from which one may stop drawing at any time."""
+    worth = [[0.0] * (bad + 1) for _ in range(good + 1)]
+    for g in range(1, good + 1):
+        for b in range(bad + 1):
+            drawn = g * (1 + worth[g - 1][b]) + (b * (worth[g][b - 1] - 1) if b else 0)
+            worth[g][b] = max(0.0, drawn / (g + b))
+    return worth[good][bad]
+
+
+class Positions(ProgramTest):
+    def at(self, conditions: str) -> Any:
+        return self.report("solve", HAND, "--at", conditions)["at"]
+
+    def test_a_hand_is_named_by_its_readings(self) -> None:
+        (position,) = self.at("hand.sum() == 5, hand.contains(1) == true")
+        self.assertEqual(position["when"], "hand.sum() == 5, hand.contains(1) == true")
+        self.assertEqual([option["value"] for option in position["options"]], [10, 6.5])
+
+    def test_a_whole_hand_finds_the_one_that_stands_for_it(self) -> None:
+        (position,) = self.at("hand == [4, 1]")
+        self.assertEqual(position["when"], "hand == [1, 4]")
+        self.assertEqual([option["value"] for option in position["options"]], [10, 6.5])
+
+    def test_a_condition_on_an_item_keeps_the_order(self) -> None:
+        self.assertEqual([each["when"] for each in self.at("hand[1] == 4, hand[2] == 2")], ["hand == [4, 2]"])
+
+    def test_the_table_has_a_column_for_each_reading(self) -> None:
+        with TemporaryDirectory() as folder:
+            table = Path(folder, "table.csv")
+            self.report("solve", HAND, "--strategy", str(table))
+            rows = list(csv.reader(table.read_text("utf-8-sig").splitlines()))
+        self.assertEqual(rows[0][2:4], ["hand.sum()", "hand.contains(1)"])
+        self.assertEqual(len(rows), 1 + 11)
+
+    def test_alike_cards_are_solved_as_one_and_played_as_they_are(self) -> None:
+        result = self.report(CARDS, "--best", "--measure", "goal")["results"][0]
+        self.assertAlmostEqual(result["goal"]["value"], red_and_black(20, 20), places=9)
+        self.assertEqual(result["goal"]["positions"], 21 * 21 - 1)
+        played = self.report(CARDS, "--best", "--method", "simulate", "--plays", "500")["results"][0]
+        self.assertGreater(len(played["outputs"][0]["rows"]), 30)
