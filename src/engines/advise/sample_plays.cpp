@@ -221,6 +221,11 @@ class Surveyor::Run {
       std::uint64_t hash = choice + 1;
       for (std::size_t i = 0; i < solved.kinds.size(); ++i)
         hash = solve::hashOf(hash, solved.kinds[i], position[i]);
+      // Whatever differs within one position is taken not to matter, but a count matters up to its threshold.
+      for (const Variable& variable : choices_[choice].variables) {
+        if (surveyor_.capped_.contains(variable.name) && variable.type->slots == std::vector{Kind::Int})
+          hash = mixHash(hash, sighting.inputs[variable.input]);
+      }
       survey_.learn(surveyor_.annotation_.topicOf(choice), sighting, verdict_, hash, surveyor_.plays_);
     }
     if (!isMine || survey_.tactic == nullptr) return anyBest(wantsMost(position));
@@ -281,7 +286,8 @@ class Surveyor::Run {
 
 Surveyor::Surveyor(const solve::BestPlay& best, const Annotation& annotation, const Options& options,
                    const Budget& budget)
-    : perfect_(best.perfect()),
+    : capped_(best.capped()),
+      perfect_(best.perfect()),
       rolloutWorths_(best.rolloutWorths()),
       policy_(perfect_ != nullptr ? static_cast<const solve::Policy&>(*perfect_) : *rolloutWorths_),
       annotation_(annotation),

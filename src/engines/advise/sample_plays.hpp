@@ -49,6 +49,7 @@ class Surveyor {
 
   ir::Program withPositions(ir::Program program) const;
 
+  const std::set<std::string>& capped_;
   const Perfect* perfect_;  // One of these two is null.
   const solve::RolloutWorths* rolloutWorths_;
   const solve::Policy& policy_;

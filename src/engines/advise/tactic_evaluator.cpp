@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engines/plan/steps.hpp"
 #include "support/base/normal.hpp"
 
 namespace oddsworth::advise {
@@ -78,11 +79,14 @@ std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot pla
   const solve::Solution& best = best_.perfect()->solution();
   game::AsWritten held = best_.perfect()->settling().asWritten;
   (player == 1 ? held.first : held.second) = true;
-  const ir::Program amended = annotation_.amendedBy(tactic, player);
+  ir::Program amended = annotation_.amendedBy(tactic, player);
+  plan::Techniques unused;
+  plan::stopAtThresholds(amended, {.forSolver = true}, unused);
   try {
     const solve::Solution own = solve::solve(
         amended, {held, {false, false, options_.maxSteps}, 2 * best.work + workToSpare}, budget_);
-    if (!own.isSettled) return std::nullopt;
+    // A rule may read a count beyond its last threshold, and so have no end of positions where best play has.
+    if (!own.isSettled || (own.game.cut != 0 && best.game.cut == 0)) return std::nullopt;
     const double loss = (best.values.values[0] - own.values.values[0]) * (player == 1 ? 1 : -1);
     const double slack = noise() + own.values.error;
     if (loss < -slack || (mustEnd() && own.termination() != solve::Ends)) return HUGE_VAL;

@@ -184,7 +184,7 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   if (tactics.watchLoops) step("watchLoops", watchLoops);
   step("roundContinuousRolls", roundContinuousRolls, techniques);
   const CallGraph calls(made);
-  step("stopAtThresholds", stopAtThresholds, techniques);
+  step("stopAtThresholds", stopAtThresholds, tactics, techniques);
   step("splitOffChanges", splitOffChanges);
   step("groupRolls", groupRolls);
   step("compareEarly", compareEarly);

@@ -2,6 +2,8 @@
 
 // The steps that make a plan, in the order they are taken. Those of telling_apart.hpp go among them.
 
+#include <set>
+
 #include "engines/plan/plan.hpp"
 #include "ir/passes/passes.hpp"
 
@@ -52,8 +54,9 @@ void roundContinuousRolls(Program& program, Techniques& techniques);
 /// Makes variables of the items of a short list whose length never changes.
 void splitShortLists(Program& program, Techniques& techniques);
 
-/// Holds each variable of a loop at the threshold beyond which its value no longer matters.
-void stopAtThresholds(Program& program, Techniques& techniques);
+/// Holds each variable of a loop at the threshold beyond which its value no longer matters. Returns
+/// their names.
+std::set<std::string> stopAtThresholds(Program& program, Tactics tactics, Techniques& techniques);
 
 /// Makes code that only adds to a number work out the change, and so not depend on the number.
 void splitOffChanges(Program& program);

@@ -53,9 +53,10 @@ class Saturator {
         owners_(function.labels),
         thresholds_(function.values.size()) {}
 
-  void run() {
+  std::set<std::string> run(bool keepsTotals) {
+    keepsTotals_ = keepsTotals;
     const auto note = [this](const Node& node, const IntervalOf& of) { noteDemands(node, of); };
-    if (!visitWithIntervals(function_, note) || !findThresholds()) return;
+    if (!visitWithIntervals(function_, note) || !findThresholds()) return {};
     chooseIn(function_.body, false);
     const auto goesRound = [&](const Node& node) {
       return node.op == Op::Again && capped_.contains(node.label);
@@ -72,6 +73,7 @@ class Saturator {
       }
       build.add(std::move(again));
     });
+    return std::move(names_);
   }
 
  private:
@@ -197,7 +199,7 @@ class Saturator {
       if (repeats) std::erase(positions, i);
       if (values[i] > (widest ? values[*widest] : fewValues)) widest = i;
     }
-    if (widest) std::erase(positions, *widest);
+    if (widest && keepsTotals_) std::erase(positions, *widest);
     for (const std::size_t position : positions) {
       capped_[loop.label].emplace_back(position, parameterOf(loop, position));
       explain(loop, parameterOf(loop, position));
@@ -209,6 +211,7 @@ class Saturator {
     const Carried& carried = carried_.at(parameter);
     for (const auto& [side, limit] : {std::pair("less", carried.floor), {"more", carried.ceiling}}) {
       if (!limit || name.empty()) continue;
+      names_.insert(name);
       techniques_.push_back(
           {loop.span, fmt::format("takes {} or {} in `{}` as one value, since the rules treat them alike",
                                   static_cast<Slot>(*limit), side, name)});
@@ -220,6 +223,8 @@ class Saturator {
   const EffectTable& effects_;
   Techniques& techniques_;
   std::vector<const Node*> owners_;  // By label.
+  bool keepsTotals_ = false;
+  std::set<std::string> names_;
   std::vector<Demand> demands_;
   std::vector<Thresholds> thresholds_;
   std::unordered_map<Id, Carried> carried_;                                    // By parameter.
@@ -228,16 +233,19 @@ class Saturator {
 
 }  // namespace
 
-void stopAtThresholds(Program& program, Techniques& techniques) {
+std::set<std::string> stopAtThresholds(Program& program, Tactics tactics, Techniques& techniques) {
   const auto mayCount = [](const Node& node) {
     return (node.op == Op::Loop || node.op == Op::For) && carriedCount(node) != 0;
   };
   std::optional<EffectTable> effects;
+  std::set<std::string> names;
   for (Function& function : program.functions) {
     if (!anyNode(function.body, mayCount)) continue;
     if (!effects) effects.emplace(program);
-    Saturator(*program.rules, function, *effects, techniques).run();
+    const bool keepsTotals = tactics.totals && (!tactics.forSolver || &function != program.functions.data());
+    names.merge(Saturator(*program.rules, function, *effects, techniques).run(keepsTotals));
   }
+  return names;
 }
 
 }  // namespace oddsworth::plan

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engines/plan/steps.hpp"
 #include "engines/solve/own_goals.hpp"
 #include "engines/solve/players.hpp"
 #include "support/base/endless.hpp"
@@ -34,6 +35,10 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
       held_(readAsWritten(*program.rules, options.asWritten)),
       mostWork_(workAllowed(options, workUnderAuto)),
       goal_(goalOf(*program.rules, Goal::Play::Best)) {
+  if (!wanted.everyValue) {
+    plan::Techniques unused;
+    capped_ = plan::stopAtThresholds(open_, {.forSolver = true}, unused);
+  }
   // The sides already leave out whoever is held.
   if (!sides_.empty()) held_.first = held_.second = false;
   if (options.lookAhead && options.fractions)

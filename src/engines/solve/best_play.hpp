@@ -22,6 +22,8 @@ struct Wanted {
   passes::Events events = passes::Events::Dropped;
   std::vector<Slot> sides{};  ///< For rules with goals by player, as `betweenSides` takes them.
   Spared spared{};
+  /// Positions beyond a threshold stay apart, as one of them may be asked about.
+  bool everyValue = false;
 };
 
 /// The note for a game that is left to bots for this reason. Throws it if the options allow no estimate.
@@ -48,6 +50,8 @@ class BestPlay {
 
   /// The rules with their choices still open.
   const ir::Program& open() const { return open_; }
+  /// The variables of which it holds one value for all those beyond a threshold.
+  const std::set<std::string>& capped() const { return capped_; }
   /// Gives another compilation of the same rules the same two players and the same goal.
   ir::Program forTwoSides(ir::Program program) const;
   const ir::KnobValues& knobs() const { return knobs_; }
@@ -75,6 +79,7 @@ class BestPlay {
   std::vector<Slot> sides_;
   Spared spared_;
   ir::Program open_;
+  std::set<std::string> capped_;
   game::AsWritten held_;
   std::uint64_t mostWork_;
   bool hasTwoPlayers_ = false;

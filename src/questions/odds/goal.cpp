@@ -160,7 +160,9 @@ Report solve(const ir::Program& program, StrategyOptions wanted, Options options
     const ir::KnobValues knobs = setKnobs(program, options.set, interner);
     const std::vector<Diagnostic> notes = notesOf(program, knobs, budget);
     const ir::Program live = solve::withLiveGoals(program, knobs).value_or(program);
-    const GoodPlay good(live, knobs, {.comparisons = true, .spared = spared}, options, budget);
+    const GoodPlay good(live, knobs,
+                        {.comparisons = true, .spared = spared, .everyValue = !wanted.at.empty()}, options,
+                        budget);
     if (good.isLeftToBots() && (!wanted.at.empty() || wanted.writeTable)) refusePositions(good, options);
     Answer& answer = answers.emplace_back(answerUnder(good, live, knobs, sites, options, budget));
     answer.notes.insert(answer.notes.begin(), notes.begin(), notes.end());

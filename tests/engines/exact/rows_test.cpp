@@ -106,7 +106,7 @@ TEST(InRows, SuitManyKindsOfLoop) {
            "if d6 == 1 { a = min(90, a + d4) } else { b = max(0, b - d4) }; if d2 == 1 { a = max(0, a - d6) "
            "} }\noutput a",
            "var hp = [80 + start, 80]; var who = 1\n"
-           "while hp.all(> 0) { if d3 > 1 { hp[3 - who] -= d4 }; who = 3 - who }; output hp",
+           "while hp.all(> 0) { if d3 > 1 { hp[3 - who] -= d4 + hp[who] // 70 }; who = 3 - who }; output hp",
            // No end of rows, and no loop at all.
            "var a = 400 + start; var n = 0\nwhile a > 0 { if d2 == 1 { a -= d8 } else { n += 1 + n // 900 } "
            "}; output n",

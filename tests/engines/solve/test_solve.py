@@ -350,8 +350,23 @@ class Refusals(Solving):
             self.refused(rules + "\nmaximize g", "under best play is unsettled", "game.odds:3", "limit")
 
     def test_a_count_without_limit_behind_a_dead_end(self) -> None:
-        rules = "var n = 0\nwhile choose() and d6 > 1 { n += 1 }\nmaximize n >= 3"
+        rules = "var n = 0\nwhile choose() and d6 > 1 { n += 1 }\nmaximize n % 4 == 3"
         self.refused(rules, "`n` can grow without limit")
+
+    def test_a_count_beyond_its_last_threshold_is_one_position(self) -> None:
+        rules = "var n = 0\nwhile choose() and d6 > 1 { n += 1 }\nmaximize n >= 3"
+        goal = self.goal(rules)
+        self.assertAlmostEqual(goal["value"], (5 / 6) ** 3)
+        self.assertEqual(goal["positions"], 4)
+
+    def test_advice_may_name_a_count_that_has_a_threshold(self) -> None:
+        rules = """var wood = 0
+            var brick = 0
+            while wood < 3 or brick < 3 {
+              minimize 1
+              if choose(name: "forest") { wood += d2 } else { brick += d2 }
+            }"""
+        self.assertRegex(self.report("solve", rules)["strategy"][0]["when"], "wood|brick")
 
     def test_endlessly_many_positions(self) -> None:
         rules = "var pot = 0\nwhile choose() {\n  pot += 1\n  if d6 == 1 { return }\n}\nmaximize pot * pot"
