@@ -22,6 +22,8 @@ constexpr std::uint32_t firstDepth = 8;
 constexpr std::uint32_t deepest = 10'000;
 // With more dice, each count is rarely asked for twice, and there are too many to keep.
 constexpr Slot mostDiceRemembered = 64;
+// So many chances are added up in the time that one outcome takes to follow.
+constexpr std::uint64_t chancesInAUnit = 16;
 
 template <class W>
 Outcomes<W> counting(Slot first, Vector<W> chances) {
@@ -158,7 +160,7 @@ auto Engine<W>::outcomesAt(std::uint32_t stop, const Slot* arguments) -> const K
       case StopKind::Summary: return summary(site.function, arguments, stepper_.shape(stop).pause->span);
       case StopKind::Shares: return shares(stop, arguments);
       case StopKind::Split:
-        if (arguments[0] > mostDiceRemembered) return fresh(split(arguments[0], arguments[1]));
+        if (arguments[0] > mostDiceRemembered) return fresh(split(stop, arguments));
         break;
       default: break;
     }
@@ -171,7 +173,7 @@ auto Engine<W>::outcomesAt(std::uint32_t stop, const Slot* arguments) -> const K
 template <class W>
 Outcomes<W> Engine<W>::workOut(std::uint32_t stop, const Slot* arguments) {
   switch (plan_.stops[stop].kind) {
-    case StopKind::Split: return split(arguments[0], arguments[1]);
+    case StopKind::Split: return split(stop, arguments);
     case StopKind::Deal: {
       Vector<W> chances;
       const Slot least = math::splitCards(arguments[0], arguments[1], arguments[2], chances);
@@ -332,12 +334,23 @@ Outcomes<W> Engine<W>::poolOfShares(const Outcomes<W>& die, const Layout* layout
 }
 
 template <class W>
-Outcomes<W> Engine<W>::split(Slot dice, Slot share) {
+Outcomes<W> Engine<W>::split(std::uint32_t stop, const Slot* arguments) {
+  const Slot share = arguments[1];
+  const Slot dice = arguments[0];
+  const Slot enough = argumentKinds_[stop].size() > 2 ? arguments[2] : dice;
   const math::Share<W>& face = shares_[static_cast<std::size_t>(share)];
   if (dice == 0 || share == 0) return counting<W>(0, {math::certain<W>()});
   if (!math::isPossible(face.below)) return counting<W>(dice, {math::certain<W>()});
   Vector<W> chances;
   math::splitDice(dice, face, chances);
+  if (enough < dice) {
+    meter_.spend(static_cast<std::uint64_t>(dice - enough) / chancesInAUnit);
+    const auto first = chances.begin() + static_cast<std::ptrdiff_t>(enough);
+    W tail = math::impossible<W>();
+    for (auto chance = first; chance != chances.end(); ++chance) tail += *chance;
+    chances.erase(first, chances.end());
+    chances.push_back(std::move(tail));
+  }
   return counting(0, std::move(chances));
 }
 

@@ -77,7 +77,8 @@ class Engine {
   Outcomes<W> sum(std::uint32_t stop, const Slot* arguments);
   const Known& shares(std::uint32_t stop, const Slot* arguments);
   Outcomes<W> poolOfShares(const Outcomes<W>& die, const Layout* layout);
-  Outcomes<W> split(Slot dice, Slot share);
+  /// A third argument is a count of dice that stands for all higher counts too.
+  Outcomes<W> split(std::uint32_t stop, const Slot* arguments);
   Outcomes<W> continuous(std::uint32_t stop, const Slot* arguments);
 
   const plan::Plan& plan_;

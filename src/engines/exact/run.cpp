@@ -254,7 +254,7 @@ void Run<W>::roll(std::uint32_t stop, Source& source) {
       deposit(recordPlace(records.site, records.row(i)), source, records.weights[i], 0);
     }
   }
-  if (isLarge_ && source.spread == nullptr) {
+  if ((isLarge_ || outcomes.size() > mostCached) && source.spread == nullptr) {
     rollIntoLargeTables(shape, outcomes, source);
     return;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "engines/exact/tails.hpp"
 #include "engines/records/equal_reals.hpp"
@@ -10,6 +11,7 @@
 #include "ir/core/walker.hpp"
 #include "support/base/pace.hpp"
 #include "support/values/arithmetic.hpp"
+#include "support/values/interner.hpp"
 #include "support/values/lists.hpp"
 
 namespace oddsworth::exact {
@@ -21,6 +23,32 @@ using math::isPossible;
 constexpr std::uint64_t workInARow = 4;
 // Putting one in its lowest terms may take as long as thousands of rows.
 constexpr std::uint64_t workInAFraction = 1024;
+
+constexpr std::size_t rowsInABatch = 1024;
+
+// Most of the time to fill a large table goes on being given its memory, a page at a time.
+template <class Item>
+void reserveMany(std::vector<Item>& items, std::size_t count) {
+  items.reserve(count);
+  if (count * sizeof(Item) >= math::largeBlock) math::useLargePages(items.data(), count * sizeof(Item));
+}
+
+// The rows of a long table mostly share a few chances, and finding a fraction takes many divisions.
+class Roundings {
+ public:
+  explicit Roundings(std::size_t rows) : known_(std::min(std::bit_ceil(rows), mostKnown)) {}
+
+  double of(double figure) {
+    auto& [given, rounded] =
+        known_[static_cast<std::size_t>(mixHash(0, fromReal(figure)) >> 32) & (known_.size() - 1)];
+    if (std::exchange(given, figure) != figure) rounded = records::withoutRounding(figure);
+    return rounded;
+  }
+
+ private:
+  static constexpr std::size_t mostKnown = 1 << 13;
+  std::vector<std::pair<double, double>> known_;
+};
 
 template <class W>
 void mergeRows(std::vector<std::pair<Value, W>>& rows) {
@@ -114,19 +142,24 @@ void Tallies<W>::add(Outcomes<W>& play, const std::vector<std::size_t>& sites) {
         return compareSlots(Kind::List, records.row(a.second)[named], records.row(b.second)[named],
                             Reals::Strict) < 0;
       });
-    } else {
+    } else if (!std::is_sorted(order.begin(), order.end())) {
       sortAndCount(order.begin(), order.end());
     }
     Label* label = nullptr;
+    // Added up one by one, a million chances would lose several digits.
+    W batch = math::impossible<W>();
     try {
       for (const auto& [first, i] : order) {
         countWork(1);
         const Slot* slots = records.row(i);
         if (label == nullptr || named != 0)
           label = &labelOf(records::headingOf(*rules_, records.site, slots));
-        if (named == 0 && label->rows.empty()) label->rows.reserve(order.size());
-        label->recorded += records.weights[i];
+        if (named == 0 && label->rows.empty()) reserveMany(label->rows, order.size());
+        const bool isMany = named == 0 && order.size() > rowsInABatch;
+        (isMany ? batch : label->recorded) += records.weights[i];
         label->rows.emplace_back(ir::describe(*site.type, slots + named), std::move(records.weights[i]));
+        if (isMany && (label->rows.size() % rowsInABatch == 0 || i == order.back().second))
+          label->recorded += std::exchange(batch, math::impossible<W>());
       }
     } catch (const Fault& tooLarge) {
       throw ir::PlacedFault{tooLarge, site.span};
@@ -244,7 +277,8 @@ Output Tallies<W>::outputOf(Label& label) const {
   const bool isComplete = math::isFraction<W> && !isPossible(label.unresolved);
   bool allWhole = true;
   W mean = math::impossible<W>();
-  output.rows.reserve(label.rows.size());
+  Roundings roundings(label.rows.size());
+  reserveMany(output.rows, label.rows.size());
   for (auto& [value, weight] : label.rows) {
     countArranging(math::isFraction<W> ? workInAFraction : workInARow);
     Row& row = output.rows.emplace_back(Row{std::move(value)});
@@ -255,7 +289,7 @@ Output Tallies<W>::outputOf(Label& label) const {
       allWhole = allWhole && (isBool(row.value) || row.value.kind() == Value::Kind::Int);
       if (isComplete && allWhole) mean.addProduct(p, W(row.value.integer(), 1));
     } else {
-      row.p = records::withoutRounding(std::min(1.0, weight / whole));
+      row.p = roundings.of(std::min(1.0, weight / whole));
     }
     row.tiny = row.p < std::numeric_limits<double>::min();
     if (row.tiny) row.p = 0;

@@ -6,6 +6,81 @@
 namespace oddsworth::plan {
 namespace {
 
+constexpr Slot fewestLimited = 12;
+
+// The lowest face that can add anything, if the reader only counts the dice that pass a test such as `>= 5`.
+class LowestCounted {
+ public:
+  LowestCounted(const Function& function, const Node& reader) : function_(function), reader_(reader) {}
+
+  std::optional<Slot> face() const {
+    const Region& body = reader_.regions[0];
+    const Node& again = body.nodes.back();
+    const auto isPlain = [](const Node& node) { return isPrimitive(node.op) && traitsOf(node.op) == Plain; };
+    if (reader_.pools() != 1 || reader_.results.size() != 1 || firstCarriedParameter(reader_) != 2 ||
+        again.op != Op::Again || again.label != reader_.label ||
+        !std::all_of(body.nodes.data(), &again, isPlain))
+      return std::nullopt;
+    const Node* sum = maker(again.arguments[0]);
+    if (sum == nullptr || sum->op != Op::Add || sum->arguments[0] != body.parameters[2]) return std::nullopt;
+    return zeroBelow(sum->arguments[1], deepest);
+  }
+
+ private:
+  static constexpr int deepest = 4;
+
+  const Node* maker(Id id) const {
+    const Nodes& nodes = reader_.regions[0].nodes;
+    const auto found =
+        std::ranges::find_if(nodes, [&](const Node& node) { return contains(node.results, id); });
+    return found == nodes.end() ? nullptr : &*found;
+  }
+
+  std::optional<Slot> zeroBelow(Id id, int depth) const {
+    const Node* node = maker(id);
+    if (node == nullptr || depth == 0) return std::nullopt;
+    const Id a = node->arguments.front();
+    const Id b = node->arguments.back();
+    if (node->op == Op::Multiply || node->op == Op::And)
+      return std::max(zeroBelow(a, depth - 1), zeroBelow(b, depth - 1));
+    const Id face = reader_.regions[0].parameters[0];
+    if (node->op == Op::Equal && a == face) return constantOf(function_, b);
+    if (isOneOf(node->op, {Op::Equal, Op::Less, Op::LessEqual}) && b == face) return constantOf(function_, a);
+    return std::nullopt;
+  }
+
+  const Function& function_;
+  const Node& reader_;
+};
+
+// For a reader that takes dice until it has as many as it wants, as `highest` does: which of its carried
+// values says how many more. It cannot tell that many from any more, and is then done.
+std::optional<std::size_t> stillWanted(const Function& function, const Node& reader) {
+  if (reader.pools() != 1) return std::nullopt;
+  const Region& body = reader.regions[0];
+  const Ids carried = part(body.parameters, firstCarriedParameter(reader));
+  const Id count = body.parameters[firstCarriedParameter(reader) - 1];
+  const Node& taken = body.nodes[0];
+  if (taken.op != Op::Min || taken.arguments[0] != count || !contains(carried, taken.arguments[1]) ||
+      countUsesIn(body).at(count) != 1)
+    return std::nullopt;
+  Ids left;
+  Ids isMet;
+  for (const Node& node : body.nodes) {
+    if (node.op == Op::Subtract && node.arguments == Ids{taken.arguments[1], taken.results[0]})
+      left = node.results;
+    if (node.op == Op::Equal && Ids{node.arguments[0]} == left &&
+        constantOf(function, node.arguments[1]) == 0)
+      isMet = node.results;
+    if (node.op == Op::If && node.arguments == isMet && isExitTo(node.regions[0].nodes[0], reader.label))
+      return std::ranges::find(carried, taken.arguments[1]) - carried.begin();
+    if (anyNode(node,
+                [&](const Node& inner) { return inner.op == Op::Again && inner.label == reader.label; }))
+      break;
+  }
+  return std::nullopt;
+}
+
 class FaceLoop {
  public:
   FaceLoop(Function& function, const EffectTable& effects, const Nodes& team,
@@ -97,8 +172,9 @@ class FaceLoop {
       flows_[member.results[0]] = {inside_.op(Op::Add, {a.count, b.count}),
                                    inside_.op(Op::And, {a.exhausted, b.exhausted})};
     } else if (member.op == Op::Rolls) {
-      const Id share = flowOf(shares_.at(member.results[0])).count;
-      const Flow rolled = take(member, StopKind::Split, member.arguments[0], {share});
+      Ids more{flowOf(shares_.at(member.results[0])).count};
+      if (enough_.contains(member.results[0])) more.push_back(enough_.at(member.results[0]));
+      const Flow rolled = take(member, StopKind::Split, member.arguments[0], more);
       give(member.results[0], rolled);
     } else {
       draw(member);
@@ -164,7 +240,24 @@ class FaceLoop {
     return copy;
   }
 
+  // When a roll has no other reader, all the counts that satisfy this one are rolled as one outcome.
+  void limitRoll(const Node& reader) {
+    const Id pool = reader.arguments[0];
+    const auto reads = [&](const Node& member) { return contains(member.arguments, pool); };
+    if (!streamed_.contains(pool) || makers_.at(pool)->op != Op::Rolls ||
+        std::ranges::count_if(team_, reads) != 1)
+      return;
+    // With few dice there is little to save, and more for the engine to remember.
+    if (constantOf(function_, makers_.at(pool)->arguments[0]).value_or(fewestLimited) < fewestLimited) return;
+    const auto wanted = stillWanted(function_, reader);
+    if (!wanted) return;
+    const Id result = reader.results[*wanted];
+    places_[result] = carry(reader.arguments[1 + *wanted], result);
+    enough_[pool] = inside_.op(Op::Max, {carried_.back(), inside_.whole(1)});
+  }
+
   void read(const Node& reader) {
+    limitRoll(reader);
     Ids given = face_;
     Id total = inside_.whole(0);
     Id exhausted = inside_.whole(1);
@@ -180,7 +273,9 @@ class FaceLoop {
     for (std::size_t i = 0; i < reader.results.size(); ++i) {
       const Id result = reader.results[i];
       const bool counted = streamed_.contains(result);
-      places.push_back(counted ? 0 : carry(reader.arguments[poolsRead(reader) + i], result));
+      if (!counted && !places_.contains(result))
+        places_[result] = carry(reader.arguments[poolsRead(reader) + i], result);
+      places.push_back(counted ? 0 : places_.at(result));
       unchanged.push_back(counted ? inside_.whole(0) : carried_[places.back()]);
       matters = matters || (!counted && uses_.contains(result) && uses_.at(result) != 0);
     }
@@ -190,6 +285,9 @@ class FaceLoop {
     const Ids results = takeTurn(reader, runs, joined(given, unchanged), joined(unchanged, {carried_[done]}));
 
     next_[done] = results.back();
+    if (const auto lowest = LowestCounted(function_, reader).face())
+      exhausted =
+          inside_.op(Op::Or, {exhausted, inside_.op(Op::LessEqual, {face_[0], inside_.whole(*lowest)})});
     const Id over = inside_.op(Op::Or, {results.back(), exhausted});
     if (matters) awaited_.push_back(over);
     for (std::size_t i = 0; i < reader.results.size(); ++i) {
@@ -239,6 +337,8 @@ class FaceLoop {
   Ids awaited_;
   Renaming shares_;
   Renaming sizes_;
+  Renaming enough_;
+  std::unordered_map<Id, std::size_t> places_;  // Of each reader's results, among the carried values.
   std::unordered_map<Id, const Node*> makers_;
   std::unordered_map<Id, Flow> flows_;
   std::unordered_set<const Node*> visited_;

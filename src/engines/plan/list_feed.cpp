@@ -89,7 +89,9 @@ Ids Feed::take(Builder& build, Id position, const Ids& item, const Ids& state) c
     const Ids kept = inside.when(inside.op(Op::Not, {hasEnded}), keep, nothing);
     return joined(joined({hasEnded}, kept), part(after, 0, carried.size()));
   };
-  return build.when(build.op(Op::Not, {state[0]}), proceed, state);
+  const bool mayEnd =
+      isBounded_ || anyNode(loop_, [&](const Node& node) { return isExitTo(node, loop_.label); });
+  return mayEnd ? build.when(build.op(Op::Not, {state[0]}), proceed, state) : proceed(build);
 }
 
 void Feed::finish(Builder& build, Id size, const Ids& state) const {

@@ -14,11 +14,11 @@ bool rewriteLists(Program& program, Techniques& techniques) {
   const auto tried = [&](auto rewrite, auto&&... given) {
     return editLists(program, [&](const ListFacts& facts, Edits& edits) { rewrite(facts, edits, given...); });
   };
-  if (tried(simplifyListReads) || tried(poolUnorderedLists, false, techniques) ||
-      tried(rollLikeDiceTogether) || tried(walkRankedLists))
+  if (tried(simplifyListReads) || tried(poolUnorderedLists, false, techniques) || tried(rollLikeDiceTogether))
     return true;
   delayRolledLists(program);
-  return tried(zipRolledLists) || tried(rollAsRead, techniques) || tried(rollSetsOnly, techniques) ||
+  return tried(joinHands, techniques) || tried(zipRolledLists) || tried(rollAsRead, techniques) ||
+         tried(walkRankedLists) || tried(rollSetsOnly, techniques) ||
          tried(poolUnorderedLists, true, techniques) || tried(keepNearbyCounts, techniques) ||
          tried(walkCountedFaces);
 }
@@ -38,6 +38,7 @@ bool hasRolledLists(const Program& program, bool& keptLoops) {
 }  // namespace
 
 void takeListsApart(Program& program, Techniques& techniques) {
+  if (countWhileLoops(program)) program = simplify(program, {}, RollOrder::Free);
   bool keptLoops = false;
   if (!hasRolledLists(program, keptLoops)) return;
   const auto settle = [&] {

@@ -125,10 +125,23 @@ std::pair<Id, bool> ListFacts::rootOf(Id id, bool isPool) const {
   return {id, isPool};
 }
 
+std::optional<Slot> ListFacts::fixedSize(Id pool, int depth) const {
+  const Id root = rootOf(pool, true).first;
+  if (const Node* rolls = origins.madeBy(root, Op::Rolls); rolls != nullptr && !mayRefuse(function, *rolls))
+    return constantOf(function, rolls->arguments[0]);
+  const Node* plus = origins.madeBy(root, Op::PoolPlus);
+  if (plus == nullptr || depth > deepestOffset) return std::nullopt;
+  const auto a = fixedSize(plus->arguments[0], depth + 1);
+  const auto b = fixedSize(plus->arguments[1], depth + 1);
+  return a && b ? std::optional(*a + *b) : std::nullopt;
+}
+
 std::optional<Excess> ListFacts::excessOf(Id number, Id list, int depth) const {
   const Offset given = offsetOf(number);
   if (!given.isExact() || depth > deepestOffset) return std::nullopt;
   const auto root = rootOf(list, false);
+  if (const auto size = root.second && !given.base ? fixedSize(root.first, 0) : std::nullopt)
+    return Excess{given.low - *size};
   // A size that is worked out as less than 0 is really 0, and there is then no item to miss.
   const auto beyond = [&](Id size, Slot less) -> std::optional<Excess> {
     const Offset own = offsetOf(size);
@@ -276,9 +289,9 @@ std::optional<Ids> ListFacts::passedOn(Use use) const {
   return next;
 }
 
-bool ListFacts::isUnordered(Id list) const {
+bool ListFacts::isUnordered(Id list, const Layout* layout) const {
   std::unordered_set<Id> assumed;
-  return isUnordered(list, nullptr, assumed);
+  return isUnordered(list, layout, assumed);
 }
 
 bool ListFacts::isUnordered(Id list, const Layout* layout, std::unordered_set<Id>& assumed) const {
@@ -289,7 +302,7 @@ bool ListFacts::isUnordered(Id list, const Layout* layout, std::unordered_set<Id
   const auto ignoresOrder = [&](const Use& use) {
     const Node& node = *use.node;
     if (const auto next = passedOn(use)) return std::ranges::all_of(*next, isAlsoUnordered);
-    if (node.op == Op::Reverse) return isAlsoUnordered(node.results[0]);
+    if (node.op == Op::Reverse || isExtendedBy(use)) return isAlsoUnordered(node.results[0]);
     if (node.op != Op::Sort) return node.op == Op::Length;
     // Items that tie keep their order, so they must be the same.
     return (layout != nullptr && node.has(KeySlots(layout->stride))) || isAlsoUnordered(node.results[0]);

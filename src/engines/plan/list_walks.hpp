@@ -72,7 +72,10 @@ class ListFacts {
   /// Whether a counted loop's turns may be taken in any order, since nothing can tell from its results.
   bool commutes(const Node& loop) const;
   /// Whether nothing that is done with the list depends on its order.
-  bool isUnordered(Id list) const;
+  bool isUnordered(Id list, const Layout* layout) const;
+  static bool isExtendedBy(Use use) {
+    return use.node->op == Op::Concat || (use.node->op == Op::Append && use.position == 0);
+  }
   /// The values that it is passed on to, if this use does no more than that.
   std::optional<Ids> passedOn(Use use) const;
 
@@ -85,6 +88,7 @@ class ListFacts {
  private:
   const Node* loopCountedBy(std::optional<Id> id) const;
   Offset flattened(Offset offset, int depth) const;
+  std::optional<Slot> fixedSize(Id pool, int depth) const;
   std::pair<Id, bool> rootOf(Id id, bool isPool) const;
   bool commutes(const Node& loop, std::unordered_set<Id>& assumed) const;
   bool isUnordered(Id list, const Layout* layout, std::unordered_set<Id>& assumed) const;
@@ -176,11 +180,15 @@ bool onlyAddsUp(const ListFacts& facts, const Node& loop);
 
 // The rewrites, for `takeListsApart`.
 
+/// Turns a `while` that builds a list in a fixed number of turns into a `For`. Returns whether there was any.
+bool countWhileLoops(Program& program);
 /// Puts look-ups and sizes in the forms that the other rewrites look for.
 void simplifyListReads(const ListFacts& facts, Edits& edits);
 /// Makes a pool of each rolled list whose order is never read. Unless it is the `lastResort`, it leaves those
 /// that may be cheaper to roll as they are read.
 void poolUnorderedLists(const ListFacts& facts, Edits& edits, bool lastResort, Techniques& techniques);
+/// Rolls a list of like pools as one, if only sums over all their dice are taken.
+void joinHands(const ListFacts& facts, Edits& edits, Techniques& techniques);
 /// Turns a loop that only adds like rolls to a pool, or maps another, into `Rolls` or `Map`.
 void rollLikeDiceTogether(const ListFacts& facts, Edits& edits);
 /// Makes the readers of a pool's sorted list read its groups.

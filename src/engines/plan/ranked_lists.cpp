@@ -269,8 +269,8 @@ class RankedWalker {
     const Id rank =
         ranking.rises ? build.op(Op::Subtract, {addTo(build, size, 1), get.arguments[1]}) : get.arguments[1];
     const auto group = [&](Builder& inside, Label label, const Ids& own, const Ids& state) {
-      const Id left = inside.op(Op::Subtract, {state[0], own.back()});
-      const Id isReached = inside.op(Op::LessEqual, {left, inside.whole(0)});
+      const Id left = inside.op(Op::Subtract, {state[0], inside.op(Op::Min, {own.back(), state[0]})});
+      const Id isReached = inside.op(Op::Equal, {left, inside.whole(0)});
       jumpIf(inside, isReached, Op::Exit, label, {inside.whole(0), own[get.slot()]});
       return Ids{left, state[1]};
     };

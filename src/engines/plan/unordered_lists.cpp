@@ -22,6 +22,27 @@ const Node* likeRollOf(const ListFacts& facts, const Node& loop) {
   return facts.steadyAddition(loop.results[0]);
 }
 
+// Whether a loop over hands of dice adds something up for each die, and nothing for each hand.
+bool addsUpEveryDie(const ListFacts& facts, const Walk& walk) {
+  const Region& body = walk.loop->regions[0];
+  if (walk.reads.size() != 1 || walk.reads[0].node != body.nodes.data() || !onlyAddsUp(facts, *walk.loop))
+    return false;
+  const Id hand = body.nodes[0].results[0];
+  Ids sums = part(body.parameters, 1);
+  const auto isSum = [&](Id id) { return contains(sums, id); };
+  const auto isSteady = [&](Id id) { return facts.isBefore(id, *walk.loop); };
+  return std::all_of(body.nodes.begin() + 1, body.nodes.end() - 1, [&](const Node& node) {
+    const Ids given = freeValues(facts.function, node);
+    const bool counts =
+        isOneOf(node.op, {Op::SumBy, Op::PoolCount}) && node.arguments[0] == hand &&
+        std::ranges::all_of(part(given, 1), isSteady) &&
+        (node.op != Op::SumBy || !contains(freeValues(facts.function, node.regions[0]), hand));
+    const bool adds = isOneOf(node.op, {Op::Add, Op::Subtract}) && std::ranges::all_of(node.arguments, isSum);
+    sums = joined(sums, node.results);
+    return (counts || adds) && !holds(node, Op::For);
+  });
+}
+
 class Pooler {
  public:
   Pooler(const ListFacts& facts, Edits& edits, bool lastResort, Techniques& techniques)
@@ -43,8 +64,9 @@ class Pooler {
            ++at)
         node.arguments[at->first.second] = at->second;
       if (!additions_.contains(&node)) return;
-      node.op = Op::PoolAdd;
-      node.arguments.insert(node.arguments.begin() + 1, function_.constant(Kind::Int, 1));
+      if (node.op == Op::Append)
+        node.arguments.insert(node.arguments.begin() + 1, function_.constant(Kind::Int, 1));
+      node.op = node.op == Op::Append ? Op::PoolAdd : Op::PoolPlus;
     });
   }
 
@@ -70,7 +92,11 @@ class Pooler {
     return std::ranges::any_of(found->members, escapes) ? std::vector<const Node*>{} : found->additions;
   }
 
-  std::optional<Web> webOf(Id first) {
+  std::optional<Ids> nextVersions(ListFacts::Use use) const {
+    return ListFacts::isExtendedBy(use) ? use.node->results : facts_.passedOn(use);
+  }
+
+  std::optional<Web> webOf(Id first, const Layout* item) {
     Web web{{first}};
     met_.insert(first);
     const auto join = [&](const Ids& ids) {
@@ -82,16 +108,20 @@ class Pooler {
     for (std::size_t i = 0; i < web.members.size(); ++i) {
       const Id member = web.members[i];
       met_.insert(member);
+      const Node* maker = facts_.origins[member].node;
       if (const auto additions = appendsTo(member); !additions.empty()) {
         web.made.push_back(member);
         web.additions.insert(web.additions.end(), additions.begin(), additions.end());
+      } else if (maker != nullptr && isOneOf(maker->op, {Op::Concat, Op::Append})) {
+        web.additions.push_back(maker);
+        join(part(maker->arguments, 0, maker->op == Op::Concat ? 2 : 1));
       } else if (const auto arrivals = facts_.origins.arrivals(member); arrivals && i != 0) {
         join(*arrivals);
       } else {
         return std::nullopt;
       }
-      if (!facts_.isUnordered(member)) return std::nullopt;
-      for (const ListFacts::Use& use : facts_.uses(member)) join(facts_.passedOn(use).value_or(Ids{}));
+      if (!facts_.isUnordered(member, item)) return std::nullopt;
+      for (const ListFacts::Use& use : facts_.uses(member)) join(nextVersions(use).value_or(Ids{}));
     }
     return web;
   }
@@ -120,7 +150,7 @@ class Pooler {
     const Layout* item = facts_.layoutOf(list);
     // A pool takes two Reals that are nearly equal for one face.
     if (item == nullptr || !item->onlyInts) return;
-    const auto web = webOf(list);
+    const auto web = webOf(list, item);
     if (!web || (!lastResort_ && !isOnlySummed(*web) &&
                  std::ranges::none_of(web->members, [&](Id id) { return needsPool(id); })))
       return;
@@ -134,14 +164,14 @@ class Pooler {
     }
     for (const Id constant : web->empties) {
       for (const ListFacts::Use& use : facts_.uses(constant)) {
-        const auto next = facts_.passedOn(use);
+        const auto next = nextVersions(use);
         if (next && contains(web->members, (*next)[0])) arguments_[{use.node, use.position}] = empty;
       }
     }
     for (const Id member : web->members) {
       const Id ranked = edits_.after(member, span).op(Op::Ranked, {member}, Kind::List, {}, item);
       for (const ListFacts::Use& use : facts_.uses(member)) {
-        if (!facts_.passedOn(use)) arguments_[{use.node, use.position}] = ranked;
+        if (!nextVersions(use)) arguments_[{use.node, use.position}] = ranked;
       }
     }
   }
@@ -160,6 +190,42 @@ class Pooler {
 
 void poolUnorderedLists(const ListFacts& facts, Edits& edits, bool lastResort, Techniques& techniques) {
   Pooler(facts, edits, lastResort, techniques).run();
+}
+
+void joinHands(const ListFacts& facts, Edits& edits, Techniques& techniques) {
+  Function& function = facts.function;
+  visitNodes(function.body, [&](const Node& loop) {
+    if (loop.op != Op::For || loop.regions[0].nodes.size() != 3) return;
+    const Node& hand = loop.regions[0].nodes[0];
+    const Node* addition = hand.op == Op::Rolls ? likeRollOf(facts, loop) : nullptr;
+    if (addition == nullptr || addition->op != Op::Append || part(addition->arguments, 1) != hand.results)
+      return;
+    // All the readers must change together, so none may be inside other code that is being replaced.
+    if (holds(hand, Op::For)) return;
+    const Id list = loop.results[0];
+    const Slot dice = constantOf(function, hand.arguments[0]).value_or(-1);
+    const auto last = constantOf(function, loop.arguments[1]);
+    const Slot hands = last > 0 ? *last - facts.offsetOf(loop.arguments[0]).low + 1 : 0;
+    const ListFacts::Uses uses = facts.walksThrough(list);
+    const auto addsDice = [&](const Walk& walk) {
+      return facts.visitsEachItem(walk, list) && addsUpEveryDie(facts, walk);
+    };
+    if (dice < 0 || hands < 1 || dice > mostDice / hands || !uses.others.empty() ||
+        !std::ranges::all_of(uses.walks, addsDice))
+      return;
+
+    Builder build = edits.replace(loop);
+    Node all = hand;
+    all.arguments[0] = build.whole(dice * hands);
+    build.add(std::move(all));
+    build.add({Op::MakeList, loop.span, hand.results, loop.results, {}, 0, {}, facts.layoutOf(list)});
+    for (const Walk& walk : uses.walks) {
+      Node once = *walk.loop;
+      once.arguments[1] = build.whole(1);
+      edits.replace(*walk.loop).add(std::move(once));
+    }
+    techniques.push_back({loop.span, "is rolled as one pool, since its hands are only counted together"});
+  });
 }
 
 void rollLikeDiceTogether(const ListFacts& facts, Edits& edits) {

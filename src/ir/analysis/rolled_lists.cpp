@@ -42,7 +42,7 @@ class RolledListFinder {
     if (node.op == Op::Rolls || node.op == Op::Draw ||
         (node.op == Op::Sort && spelledOut_.contains(node.arguments[0])) ||
         (isGiven && isOneOf(node.op, {Op::Sort, Op::Reverse, Op::Zip, Op::Ranked, Op::Map, Op::PoolAdd,
-                                      Op::PoolPlus}))) {
+                                      Op::Concat, Op::Append, Op::PoolPlus}))) {
       add(node.results.back());
     }
     bool builds = false;

@@ -24,6 +24,13 @@ void appendNumber(std::string& out, Number number) {
 
 }  // namespace
 
+// A text that doubles as it grows is copied each time, into memory that the system must first clear.
+void JsonWriter::makeRoomFor(std::size_t objects) {
+  constexpr std::size_t bytesInAnObject = 56;
+  const std::size_t wanted = out_.size() + objects * bytesInAnObject;
+  if (wanted > 2 * out_.capacity()) out_.reserve(wanted);
+}
+
 void JsonWriter::breakLine() {
   out_ += '\n';
   out_.append(levels_.size(), ' ');

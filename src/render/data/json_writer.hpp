@@ -26,6 +26,7 @@ class JsonWriter {
   template <class Items, class Writer>
   void objects(const Items& items, const Writer& writeFields, Layout layout = Layout::Lines) {
     open('[', layout);
+    makeRoomFor(std::size(items));
     for (const auto& item : items) {
       open('{');
       writeFields(item);
@@ -53,6 +54,7 @@ class JsonWriter {
     bool empty = true;
   };
 
+  void makeRoomFor(std::size_t objects);
   void separate();
   void breakLine();
 

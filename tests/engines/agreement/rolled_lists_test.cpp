@@ -16,7 +16,7 @@ const Grammar listsOfRolls{
       "[d3 + i for i in 1..3]", "[d(i) for i in 2..4]", "[d3 for i in 1..5 if i != 2]", "[d2, d2, d3, d3]",
       "[x for x in 4d3]", "[x for x in 4d3 if x != 2]", "4d3.ranked()", "(d3)d3.ranked()", "3d3.plus(1d2).ranked()",
       "made(3)", "kept(4)", "walked(4)", "stopped(4)", "[n for (face, n) in groups(4d3)]",
-      "if d2 == 1 { made(2) } else { made(3) }", "best_of(2)", "[d3 for i in 1..4].sorted()"}}},
+      "if d2 == 1 { made(2) } else { made(3) }", "best_of(2)", "counted(3)", "filled(3)", "made(2) + [d2 for i in 1..2]", "topped(2)", "[d3 for i in 1..4].sorted()"}}},
     {'N', {1, {"[d2 for i in 1..3]", "[d2 for i in 1..4]", "3d2.ranked()", "[d2 for i in 1..3].sorted()", "[2, 1, 3]"}}},
     {'L', {2, {"a", "a", "a", "b", "$L.sorted()", "$L.sorted()", "$L.reversed()", "$L.sorted().reversed()",
       "$L.map(x => x % 2)", "$L.map(x => 5 - x)", "$L.filter(> $k - 1)", "$L[..min(2, a.size())]", "$L[2..]",
@@ -41,6 +41,9 @@ fn made(n) { var l = []; for i in 1..n { l.add(d3) }; l }
 fn kept(n) { var l = []; for i in 1..n { let r = d3; if r > 1 { l.add(r) } }; l }
 fn walked(n) { var l = []; var at = 0; for i in 1..n { at += d2; l.add(at % 3) }; l }
 fn stopped(n) { var l = []; for i in 1..n { let r = d3; l.add(r); if r == 1 { break } }; l }
+fn counted(n) { var l = []; var i = 1; while i <= n { l.add(d3); i += 1 }; l.add(i); l }
+fn filled(n) { var l = []; while l.size() < n { l.add(d3) }; l }
+fn topped(n) { var l = made(n); if d2 == 1 { l.add(d4) }; l }
 fn best_of(n) { var l = [1]; for i in 1..n { let t = made(2); if t.sum() > l.sum() { l = t } }; l }
 fn streak(l) { var run = 0; var best = 0; for x in l { run = if x > 1 { run + 1 } else { 0 }; best = max(best, run) }; best }
 fn digits(l) { var n = 0; for x in l { n = n * 10 + x }; n }
@@ -80,7 +83,13 @@ const Grammar poolsInReadings{
       "output ([n for (x, n) in groups(p)].sorted(), p.largest_set())", "output [n + x for (x, n) in groups(p)].sorted()",
       "output [n for (x, n) in groups((d5 - 1)d4)].sorted()", "output (d4 - 2) * $I * d{1, 1000000}",
       "output (d4 - 2) * (d3 - d3) * 2d2kh1", "output d3 * d{-4000000, 0, 7}", "output d2 * d{1, 5000000000000000000}",
-      "maximize $I * choose([1, -1], by: 1, default: 1)"}}},
+      "let cups = [2d2 for i in 1..2]; output [cups.map(cup => $C).sum() for x in 1..2].max()",
+      "output $W", "output $W", "maximize $I * choose([1, -1], by: 1, default: 1)"}}},
+    {'C', {1, {"cup.count(x)", "cup.sum()", "cup.count(x) + 1", "cup.max()", "cup.count(cup.max())", "$C + $C", "$C - $C"}}},
+    // With an unknown number of dice, the counts that a reader cannot tell apart are rolled as one.
+    {'w', {1, {"(d2 + 2)d3", "(d3)d3"}}},
+    {'W', {1, {"$w.highest($k - 1).sum()", "$w.at([1, $k]).sum()", "$w.ranked()[1]", "$w.highest($k).sum() + q.count(>= $k)",
+      "$w.minus(q).count($k)", "$w.highest(2).count(2..3) + q.max()"}}},
 };
 
 constexpr std::string_view storyOfPools = R"(
