@@ -11,6 +11,7 @@
 namespace oddsworth::exact {
 namespace {
 
+using ir::Op;
 using Products = std::vector<Product>;
 
 // The work that it may do on trust. It earns more for each state that a product stands for, which the usual
@@ -82,17 +83,16 @@ class Lifetimes {
 
 // The values that a loop carries which may say whose turn it is: they pick things out, and are not amounts.
 ir::Ids findTurnMarkers(const ir::Function& function, const ir::Node& loop) {
-  using enum ir::Op;
   ir::Ids picking;
   ir::Ids amounts;
   visitNodes(loop.regions[0], [&](const ir::Node& node) {
     const ir::Ids& given = node.arguments;
     const bool hasConstant = std::ranges::any_of(given, [&](ir::Id id) { return function.isConstant(id); });
-    if (isOneOf(node.op, {If, Select, Not})) picking.push_back(given[0]);
+    if (isOneOf(node.op, {Op::If, Op::Select, Op::Not})) picking.push_back(given[0]);
     if (ir::isOnOneSlot(node.op)) picking.push_back(given[1]);
-    if (isOneOf(node.op, {Equal, NotEqual}) && hasConstant)
+    if (isOneOf(node.op, {Op::Equal, Op::NotEqual}) && hasConstant)
       picking.insert(picking.end(), given.begin(), given.end());
-    if (isOneOf(node.op, {Add, Subtract}) && !hasConstant)
+    if (isOneOf(node.op, {Op::Add, Op::Subtract}) && !hasConstant)
       amounts.insert(amounts.end(), given.begin(), given.end());
   });
   ir::Ids markers = loop.regions[0].parameters;
@@ -133,7 +133,6 @@ class ApartPlay {
 
  private:
   using Values = VariedOps::Values;
-  using enum ir::Op;
 
   // The products that have jumped to a label.
   struct Target {
@@ -200,7 +199,7 @@ class ApartPlay {
         return value.form == Varied::Form::Column && product.factors[product.factorOf(value)].isLoose;
       };
       // A number that is being put in a list is about to replace the one that it came from.
-      if (node.op != Set && node.op != Append && std::ranges::any_of(given, isLoose)) {
+      if (node.op != Op::Set && node.op != Op::Append && std::ranges::any_of(given, isLoose)) {
         product.tidy();
         given = read(product, node.arguments);
       }
@@ -224,7 +223,7 @@ class ApartPlay {
         products = std::exchange(targets_[node.label].exits, {});
         continue;
       }
-      if (node.op == Stop) mergeProducts(products, meter_);
+      if (node.op == Op::Stop) mergeProducts(products, meter_);
       forEach(products, node, [&](Product& product, Values& given) {
         if (!step(product, node, given)) return false;
         lifetimes_.forget(product, times.end);
@@ -235,13 +234,13 @@ class ApartPlay {
   }
 
   bool step(Product& product, const ir::Node& node, Values& given) {
-    if (node.op == Output) return record(product, node.site(), given);
-    if (node.op == Stop || node.op == Call) return roll(product, node, given);
+    if (node.op == Op::Output) return record(product, node.site(), given);
+    if (node.op == Op::Stop || node.op == Op::Call) return roll(product, node, given);
     if (!ir::isPrimitive(node.op)) throw WrongPlan{};
     const auto endsHere = [&](ir::Id id) { return lifetimes_.endsAt(id, node); };
     std::optional<Varied> result;
-    if ((node.op == Add || node.op == Subtract) && std::ranges::all_of(node.arguments, endsHere))
-      result = product.useUpInSum(given[0], given[1], node.op == Subtract, ops_.isPastLoops);
+    if ((node.op == Op::Add || node.op == Op::Subtract) && std::ranges::all_of(node.arguments, endsHere))
+      result = product.useUpInSum(given[0], given[1], node.op == Op::Subtract, ops_.isPastLoops);
     if (!result) result = ops_.apply(product, node, std::move(given));
     if (result) product.values.emplace_back(node.results[0], std::move(*result));
     return result.has_value();
@@ -252,7 +251,7 @@ class ApartPlay {
     Target& target = targets_[node.label];
     for (Product& product : products) {
       Values given = read(product, node.arguments);
-      if (node.op == Exit) {
+      if (node.op == Op::Exit) {
         leave(*target.node, std::move(product), std::move(given));
       } else {
         goRound(*target.node, std::move(product), std::move(given));
@@ -283,8 +282,8 @@ class ApartPlay {
     if (shortcut == stepper_.plan().shortcuts.end()) return;
     std::optional<ir::Node>& call = targets_[node.label].shortcut;
     if (!call)
-      call = ir::Node{Call, node.span, freeValues(function_, node), node.results,
-                      {},   0,         ir::Callee(shortcut->second)};
+      call = ir::Node{Op::Call, node.span, freeValues(function_, node), node.results,
+                      {},       0,         ir::Callee(shortcut->second)};
     const bool makesList = std::ranges::count(kindsOf(function_, node.results), Kind::List) != 0;
     for (Product& product : std::exchange(products, {})) {
       product.tidy();
@@ -305,11 +304,11 @@ class ApartPlay {
   }
 
   void enter(const ir::Node& node, Lifetimes::Times times, Products products) {
-    if (node.op == Block) return run(node.regions[0], std::move(products));
-    if (!isOneOf(node.op, {If, Loop, For})) throw WrongPlan{};
+    if (node.op == Op::Block) return run(node.regions[0], std::move(products));
+    if (!isOneOf(node.op, {Op::If, Op::Loop, Op::For})) throw WrongPlan{};
     // By the condition of an `If`, or the bounds of a `For`.
     std::map<std::vector<Slot>, Products> cases;
-    const std::size_t fixed = node.op == If ? 1 : ir::firstCarriedArgument(node);
+    const std::size_t fixed = node.op == Op::If ? 1 : ir::firstCarriedArgument(node);
     forEach(products, node, [&](Product& product, Values& given) {
       std::vector<Slot> key;
       for (std::size_t i = 0; i < fixed; ++i) {
@@ -318,12 +317,12 @@ class ApartPlay {
       }
       given.erase(given.begin(), given.begin() + static_cast<std::ptrdiff_t>(fixed));
       lifetimes_.forget(product, times.start);
-      if (node.op != If) bind(product, carriedBy(node), std::move(given));
+      if (node.op != Op::If) bind(product, carriedBy(node), std::move(given));
       keep(std::move(product), cases[key]);
       return true;
     });
     for (auto& [key, alike] : cases) {
-      if (node.op == If) {
+      if (node.op == Op::If) {
         run(node.regions[key[0] != 0 ? 0 : 1], std::move(alike));
       } else {
         repeat(node, key, std::move(alike));
@@ -332,9 +331,9 @@ class ApartPlay {
   }
 
   void repeat(const ir::Node& loop, const std::vector<Slot>& bounds, Products products) {
-    const bool rolls = holds(loop, Stop);
+    const bool rolls = holds(loop, Op::Stop);
     const bool wasPastLoops = std::exchange(ops_.isPastLoops, ops_.isPastLoops && !rolls);
-    const bool isWhole = wasPastLoops || loop.op == Loop;
+    const bool isWhole = wasPastLoops || loop.op == Op::Loop;
     // In a loop that only looks at things, what is merged is mostly split again.
     std::size_t worthMerging = 2 * products.size() + mostAnswers;
     const auto turn = [&](std::optional<Slot> counter) {
@@ -350,7 +349,7 @@ class ApartPlay {
       return rolls ? settle(products, isWhole) : 0;
     };
     if (rolls) settle(products, isWhole);
-    if (loop.op == For) {
+    if (loop.op == Op::For) {
       for (Slot counter = bounds[0]; counter <= bounds[1] && !products.empty(); ++counter) {
         turn(counter);
         if (counter == bounds[1]) break;
@@ -445,7 +444,8 @@ class ApartPlay {
   }
 
   const Outcomes<double>& outcomesOf(const ir::Node& node, const Slot* arguments) {
-    if (node.op == Stop) return engine_.outcomesAt(std::get<ir::StopSite>(node.attribute).number, arguments);
+    if (node.op == Op::Stop)
+      return engine_.outcomesAt(std::get<ir::StopSite>(node.attribute).number, arguments);
     return engine_.summary(static_cast<std::uint32_t>(node.callee()), arguments, node.span);
   }
 
@@ -453,7 +453,7 @@ class ApartPlay {
   bool roll(Product& product, const ir::Node& node, Values& given) {
     if (!ops_.align(product, given)) return false;
     for (Varied& value : given) {
-      if (node.op == Stop && !value.isKnown() && product.columnOf(value).distinct().size() <= mostAnswers)
+      if (node.op == Op::Stop && !value.isKnown() && product.columnOf(value).distinct().size() <= mostAnswers)
         return ops_.pin(product, value);
     }
     addOutcomes(product, node, given);
@@ -478,7 +478,7 @@ class ApartPlay {
       }
     }
     if (rows.empty()) throw WrongPlan{};
-    if (node.op == Stop)
+    if (node.op == Op::Stop)
       engine_.profile().count(std::get<ir::StopSite>(node.attribute).number, inputs.size(), rows.size());
     const std::size_t factor = inputs.factor.value_or(product.factors.size());
     if (!inputs.factor) product.factors.emplace_back();

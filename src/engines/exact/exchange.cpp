@@ -23,6 +23,8 @@ double magnitudeOf(Kind kind, Slot slot) {
   return size;
 }
 
+}  // namespace
+
 // Numbers the states of one side, and gives the chance of each after a turn.
 class ExchangeSide {
  public:
@@ -110,6 +112,8 @@ class ExchangeSide {
   std::vector<Vector<std::uint32_t>> applied_;  // By inputs and hits.
   std::vector<Slot> given_;
 };
+
+namespace {
 
 // It may lie inside counted loops that have no other stop.
 bool isOpen(const plan::Stage& stage) {
