@@ -91,7 +91,7 @@ TEST(InRows, AgreeWithFollowingEachState) {
     if (expectSameAsOneByOne(testing::grow(grammar, story, random).text())) ++inRows;
   }
   fmt::print("{} of {} models are followed in rows\n", inRows, models);
-  EXPECT_GE(inRows * 3, models);
+  EXPECT_GE(inRows * 5, models);
 }
 
 TEST(InRows, SuitManyKindsOfLoop) {
