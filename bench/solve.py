@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from timing import ROOT, Bench, BenchmarkError, Command, Table, duration
+from timing import MODELS, ROOT, Bench, BenchmarkError, Command, Table, duration
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,8 @@ class Game:
 
 
 GAMES = (
-    Game("pig", ("pig",), 3, 200, 20),
+    Game("pig", ("pig",), 3, 200, 2),
+    *(Game(name, (f"{MODELS}/solve/{name}.odds",), 10, 200, 10) for name in ("hog", "fighter", "blackjack")),
     Game("yahtzee", ("yahtzee",), 100, 4096, 40),
     Game("dragon-farkle", ("dragon-farkle-game", "--set", "players=1"), 10, 4096, None),
 )

@@ -1,18 +1,25 @@
+#include <array>
 #include <cstdio>
 #include <string_view>
+#include <utility>
 
 #include "solvers.hpp"
 
 int main(int count, char** words) {
-  const std::string_view game = count == 2 ? words[1] : "";
-  double (*solve)() = game == "pig"             ? solvePig
-                      : game == "risk"          ? solveRisk
-                      : game == "yahtzee"       ? solveYahtzee
-                      : game == "dragon-farkle" ? solveDragonFarkle
-                                                : nullptr;
-  if (solve == nullptr) {
-    std::fputs("usage: solver pig|risk|yahtzee|dragon-farkle\n", stderr);
-    return 2;
+  constexpr std::array<std::pair<std::string_view, double (*)()>, 7> games{{
+      {"pig", solvePig},
+      {"hog", solveHog},
+      {"fighter", solveFighter},
+      {"blackjack", solveBlackjack},
+      {"risk", solveRisk},
+      {"yahtzee", solveYahtzee},
+      {"dragon-farkle", solveDragonFarkle},
+  }};
+  for (const auto& [name, solve] : games) {
+    if (count != 2 || name != words[1]) continue;
+    std::printf("%.13g\n", solve());
+    return 0;
   }
-  std::printf("%.13g\n", solve());
+  std::fputs("usage: solver pig|hog|fighter|blackjack|risk|yahtzee|dragon-farkle\n", stderr);
+  return 2;
 }

@@ -1,6 +1,7 @@
 #include "engines/advise/annotation.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ir/passes/open_choices.hpp"
 #include "language/compiler/terms.hpp"
@@ -42,6 +43,8 @@ std::map<ir::Label, ir::Nodes> termsIn(ir::Function& play) {
   return found;
 }
 
+Slot answerFor(std::size_t option) { return option == Action::byDefault ? 0 : static_cast<Slot>(option) + 1; }
+
 // Is given the inputs that the guide reads, and then, for a scorecard, the readings and the default.
 class Follower final : public ir::Oracle {
  public:
@@ -56,8 +59,7 @@ class Follower final : public ir::Oracle {
     if (guide_.scorecard) sighting.readings = toList(*arguments++);
     if (guide_.scorecard && guide_.scorecard->readsDefault())
       sighting.byDefault = placeAmong(optionsIn(inputs.data()), arguments);
-    const std::size_t option = guide_.pick(sighting);
-    return option == Action::byDefault ? 0 : static_cast<Slot>(option) + 1;
+    return answerFor(guide_.pick(sighting));
   }
 
  private:
@@ -65,6 +67,17 @@ class Follower final : public ir::Oracle {
   const Choice& choice_;
   std::vector<std::size_t> places_;
 };
+
+// The variable that a criterion compares, if it is no more than a whole number or a flag between two bounds.
+const Variable* plainVariable(const Choice& choice, const Criterion& criterion) {
+  const Variable* variable = choice.find(criterion.feature.text);
+  const auto isPlain = [](double bound) { return std::isinf(bound) || std::abs(bound) < 0x1p52; };
+  return variable != nullptr && criterion.feature.variables == std::vector{variable->name} &&
+                 isOneOf(variable->type->form, {ir::Type::Form::Int, ir::Type::Form::Bool}) &&
+                 criterion.feature.isWhole && isPlain(criterion.low) && isPlain(criterion.high)
+             ? variable
+             : nullptr;
+}
 
 }  // namespace
 
@@ -133,9 +146,44 @@ ir::Program Annotation::withStops(const game::Settling& settling, std::vector<St
   return made;
 }
 
+// The solver can share a comparison among a whole range of positions, where it must put a question to each.
+std::optional<ir::Id> Annotation::spellOut(const Guide& guide, const ir::Node& node, ir::Builder& build,
+                                           const ir::Function& play) const {
+  const std::size_t number = numberOf(node.label);
+  const Choice& choice = choices_[number];
+  const auto isPlain = [&](const Guide::Line& line) {
+    return std::ranges::all_of(line.criteria,
+                               [&](const Criterion& each) { return plainVariable(choice, each) != nullptr; });
+  };
+  if (guide.scorecard || choice.optionsVary || !std::ranges::all_of(guide.lines, isPlain))
+    return std::nullopt;
+  std::vector<Slot> inputs(choice.kinds.size());
+  inputs[0] = play.values[node.arguments[0]].constant;
+  ir::Id pick = build.whole(0);
+  for (auto line = guide.lines.rbegin(); line != guide.lines.rend(); ++line) {
+    ir::Id fits = build.whole(1);
+    const auto require = [&](ir::Id low, ir::Id high) {
+      fits = build.op(Op::And, {fits, build.op(Op::LessEqual, {low, high})});
+    };
+    for (const Criterion& criterion : line->criteria) {
+      const auto variable =
+          static_cast<std::size_t>(plainVariable(choice, criterion) - choice.variables.data());
+      const ir::Id value = valueOf(build, number, variable)[0];
+      if (!std::isinf(criterion.low))
+        require(build.whole(static_cast<Slot>(std::ceil(criterion.low))), value);
+      if (!std::isinf(criterion.high))
+        require(value, build.whole(static_cast<Slot>(std::floor(criterion.high))));
+    }
+    pick =
+        build.op(Op::Select, {fits, build.whole(answerFor(line->action.of({&choice, inputs.data()}))), pick});
+  }
+  return pick;
+}
+
 ir::Id Annotation::ask(const Guide& guide, const ir::Node& node, ir::Builder& build,
                        ir::Program& made) const {
   ir::Function& play = made.functions[0];
+  if (const std::optional<ir::Id> pick = spellOut(guide, node, build, play)) return *pick;
   const std::size_t number = numberOf(node.label);
   const Choice& choice = choices_[number];
   ir::Ids handed{node.arguments[0]};

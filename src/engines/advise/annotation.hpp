@@ -43,6 +43,8 @@ class Annotation {
 
   std::size_t numberOf(ir::Label choice) const;
   ir::Ids valueOf(ir::Builder& build, std::size_t choice, std::size_t variable) const;
+  std::optional<ir::Id> spellOut(const Guide& guide, const ir::Node& node, ir::Builder& build,
+                                 const ir::Function& play) const;
   ir::Id ask(const Guide& guide, const ir::Node& choice, ir::Builder& build, ir::Program& made) const;
 
   ir::Program program_;

@@ -46,7 +46,7 @@ class Browser {
   // Returns whether anything was kept.
   bool descend(std::size_t level, std::size_t end, const Perfect::Place* outer) {
     const game::Positions& positions = perfect_.game().positions[path_[level]];
-    const std::uint32_t subgame = outer == nullptr ? 0 : perfect_.subgameIn(*outer);
+    const std::uint32_t subgame = outer == nullptr ? 0 : perfect_.positionsIn(*outer);
     if (fruitless_.contains(subgame)) return false;
     const auto [first, last] =
         std::equal_range(positions.subgames.begin(), positions.subgames.end(), subgame);

@@ -128,7 +128,7 @@ SolvedGraph::Position SolvedGraph::positionAt(const Spot& choice) {
     for (std::size_t mark = 0; mark < game_.positions.size(); ++mark) {
       if (game_.outline.marks[mark].kind != game::Mark::Kind::Choice) continue;
       const game::Positions& all = game_.positions[mark];
-      const auto [first, end] = std::equal_range(all.subgames.begin(), all.subgames.end(), place.subgame);
+      const auto [first, end] = std::equal_range(all.subgames.begin(), all.subgames.end(), subgame.original);
       for (auto row = static_cast<std::uint32_t>(first - all.subgames.begin());
            row < static_cast<std::uint32_t>(end - all.subgames.begin()); ++row)
         rows[all.nodes[row]] = row;

@@ -8,10 +8,11 @@
 namespace oddsworth::advise {
 namespace {
 
-// A tactic takes up to as much work to solve as the game did, so it is only solved in a game that took less
-// than this. About forty million is a second.
+// A tactic is only solved in a game that took less work than this. About forty million is a second.
 constexpr std::uint64_t mostWorkToRepeat = 40'000'000;
-constexpr std::uint64_t workToSpare = 4'000'000;
+// It may take more than the game did, as its rules tell apart positions whose moves the game could share.
+constexpr std::uint64_t workToSpare = 16'000'000;
+constexpr std::uint64_t workForMistakes = 12'000'000;
 constexpr std::uint64_t fewestSpareEvaluations = 2;
 constexpr std::uint64_t sampledSpareEvaluations = 4;
 // No survey that is learned from has this seed.
@@ -37,13 +38,16 @@ bool TacticEvaluator::isQuickToSolve() const {
 
 std::uint64_t TacticEvaluator::spareEvaluations() const {
   if (!isQuickToSolve()) return sampledSpareEvaluations;
-  return std::max(fewestSpareEvaluations, mostWorkToRepeat / (best_.perfect()->solution().work + 1));
+  return std::max(fewestSpareEvaluations,
+                  workForMistakes / (std::max(best_.perfect()->solution().work, dearest_) + 1));
 }
 
 std::optional<Evaluation> TacticEvaluator::evaluate(const Tactic& tactic, Slot player) {
   if (!isQuickToSolve()) return sample(tactic, player);
   const std::optional<double> asWritten = solvedLossAsWritten(player);
-  const std::optional<double> loss = !asWritten || tactic.empty() ? asWritten : solvedLoss(tactic, player);
+  // The loss as written does not say whether the defaults end the play.
+  const bool isKnown = tactic.empty() && !(mustEnd() && best_.perfect()->solution().values.mayGoOn());
+  const std::optional<double> loss = !asWritten || isKnown ? asWritten : solvedLoss(tactic, player);
   maySolve_ = loss.has_value();
   if (!loss) return sample(tactic, player);
   if (std::isinf(*loss)) return std::nullopt;
@@ -75,7 +79,7 @@ std::optional<double> TacticEvaluator::solvedLossAsWritten(Slot player) {
   return entry->second;
 }
 
-std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot player) const {
+std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot player) {
   const solve::Solution& best = best_.perfect()->solution();
   game::AsWritten held = best_.perfect()->settling().asWritten;
   (player == 1 ? held.first : held.second) = true;
@@ -85,6 +89,7 @@ std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot pla
   try {
     const solve::Solution own = solve::solve(
         amended, {held, {false, false, options_.maxSteps}, 2 * best.work + workToSpare}, budget_);
+    dearest_ = std::max(dearest_, own.work);
     // A rule may read a count beyond its last threshold, and so have no end of positions where best play has.
     if (!own.isSettled || (own.game.cut != 0 && best.game.cut == 0)) return std::nullopt;
     const double loss = (best.values.values[0] - own.values.values[0]) * (player == 1 ? 1 : -1);

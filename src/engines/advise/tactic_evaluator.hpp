@@ -28,7 +28,7 @@ class TacticEvaluator {
 
  private:
   /// Nothing if it takes too long; infinite for a tactic that will not do.
-  std::optional<double> solvedLoss(const Tactic& tactic, Slot player) const;
+  std::optional<double> solvedLoss(const Tactic& tactic, Slot player);
   std::optional<double> solvedLossAsWritten(Slot player);
   std::optional<Evaluation> sample(const Tactic& tactic, Slot player);
   bool isAcceptable(const Sample& sample) const;
@@ -41,7 +41,8 @@ class TacticEvaluator {
   Surveyor& surveyor_;
   const Options& options_;
   const Budget& budget_;
-  bool maySolve_ = true;  // Until it once takes too long.
+  std::uint64_t dearest_ = 0;  // The most work that a tactic has taken.
+  bool maySolve_ = true;       // Until it once takes too long.
   std::map<Slot, std::optional<double>> solvedAsWritten_;
   std::map<Slot, Sample> sampledAsWritten_;
 };

@@ -47,6 +47,7 @@ class Stepper final : vm::Recorder {
   Stepper(const plan::Plan& plan, std::uint64_t maxSteps, math::Meter& meter);
 
   const plan::Plan& plan() const { return plan_; }
+  const vm::Code& code() const { return code_; }
   const StopShape& shape(std::uint32_t stop) const { return shapes_[stop]; }
   const std::vector<Kind>& recordKinds(std::size_t site) const { return recordKinds_[site]; }
   Interner& interner() { return interner_; }

@@ -1,6 +1,9 @@
 #include "engines/game/arranging.hpp"
 
 #include <algorithm>
+#include <numeric>
+
+#include "math/probability/weight.hpp"
 
 namespace oddsworth::game {
 namespace {
@@ -62,8 +65,7 @@ void joinRolls(Subgame& subgame, Vector<double>& chances, math::Meter& meter) {
   for (std::uint32_t node = 0; node < subgame.nodes; ++node) {
     for (std::uint32_t edge = subgame.firstEdge(node); isPlain[node] == 0 && edge < subgame.endEdge(node);
          ++edge) {
-      made.targets.push_back(subgame.targets[edge]);
-      if (!subgame.rewards.empty()) made.rewards.push_back(subgame.rewards[edge]);
+      made.addEdge(subgame.targets[edge], subgame.reward(edge));
     }
     if (isPlain[node] != 0 && isKept[node] != 0) {
       subgame.details[node] = static_cast<std::uint32_t>(chances.size());
@@ -71,7 +73,6 @@ void joinRolls(Subgame& subgame, Vector<double>& chances, math::Meter& meter) {
         made.targets.push_back(end);
         chances.push_back(chance);
       }
-      if (!subgame.rewards.empty()) made.rewards.resize(made.targets.size());
     }
     made.firstEdges.push_back(static_cast<std::uint32_t>(made.targets.size()));
   }
@@ -122,8 +123,67 @@ bool arrange(Subgame& subgame, Game& game, math::Meter& meter) {
   }
   subgame.depth += widest / outcomesInARoll;
   subgame.targets.shrink_to_fit();
-  subgame.rewards.shrink_to_fit();
   return true;
+}
+
+std::uint32_t joinChances(Game& game, std::uint32_t first, const std::vector<std::uint32_t>& joined) {
+  const std::size_t count = joined.empty() ? 0 : *std::ranges::max_element(joined) + std::size_t{1};
+  if (count == joined.size()) return first;
+  const std::size_t start = game.chances.size();
+  const bool hasFractions = !game.fractions.empty();
+  game.chances.resize(start + count);
+  if (hasFractions) game.fractions.resize(start + count, math::ratio<math::Fraction>(0, 1));
+  // The solver allows a chance only a few roundings, so what each sum loses is put back.
+  std::vector<double> lost(count);
+  for (std::size_t i = 0; i < joined.size(); ++i) {
+    double& sum = game.chances[start + joined[i]];
+    const double small = std::min(sum, game.chances[first + i]);
+    const double large = std::max(sum, game.chances[first + i]);
+    sum = large + small;
+    lost[joined[i]] += small - (sum - large);
+    if (hasFractions) game.fractions[start + joined[i]] += game.fractions[first + i];
+  }
+  for (std::size_t i = 0; i < count; ++i) game.chances[start + i] += lost[i];
+  return static_cast<std::uint32_t>(start);
+}
+
+std::uint32_t joinLeaves(Game& game, std::uint32_t number, const std::vector<std::uint32_t>& joined,
+                         math::Meter& meter) {
+  const Subgame& whole = game.subgames[number];
+  meter.spend(whole.targets.size() / 8);
+  Subgame made = whole;
+  made.firstEdges.resize(1);
+  made.targets = Vector<std::uint32_t>();
+  made.rewards = {};
+  made.leaves.clear();
+  std::vector<std::uint32_t> stands(whole.nodes);  // For each node, the one that stands for it.
+  std::iota(stands.begin(), stands.end(), 0);
+  for (std::size_t i = 0; i < joined.size(); ++i) {
+    if (joined[i] == made.leaves.size()) made.leaves.push_back(whole.leaves[i]);
+    stands[whole.leaves[i]] = made.leaves[joined[i]];
+  }
+  std::vector<std::uint32_t> edgesTo(whole.nodes);
+  std::vector<std::uint32_t> outcomes;
+  for (std::uint32_t node = 0; node < whole.nodes; ++node) {
+    const std::uint32_t start = made.firstEdges.back();
+    const bool isRoll = whole.turns[node] == Turn::Chance;
+    outcomes.clear();
+    for (std::uint32_t edge = whole.firstEdge(node); edge < whole.endEdge(node); ++edge) {
+      const std::uint32_t to = stands[whole.targets[edge]];
+      std::uint32_t& known = edgesTo[to];
+      if (!isRoll || known < start || known >= made.targets.size() || made.targets[known] != to ||
+          made.reward(known) != whole.reward(edge)) {
+        known = static_cast<std::uint32_t>(made.targets.size());
+        made.addEdge(to, whole.reward(edge));
+      }
+      outcomes.push_back(known - start);
+    }
+    if (isRoll) made.details[node] = joinChances(game, whole.details[node], outcomes);
+    made.firstEdges.push_back(static_cast<std::uint32_t>(made.targets.size()));
+  }
+  made.unfoldedEdges -= whole.targets.size() - made.targets.size();
+  game.subgames.push_back(std::move(made));
+  return static_cast<std::uint32_t>(game.subgames.size() - 1);
 }
 
 }  // namespace oddsworth::game

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "engines/game/outline.hpp"
+#include "engines/game/rewards.hpp"
 #include "math/markov/components.hpp"
 #include "math/probability/fraction.hpp"
 
@@ -33,7 +34,7 @@ struct Subgame : math::Graph {
   Vector<Turn> turns;
   /// By the node's turn: where its chances start in `Game::chances`, its mark, or the inner subgame's number.
   Vector<std::uint32_t> details;
-  Vector<double> rewards;  ///< What each edge adds to the goal; empty if none adds anything.
+  Rewards rewards;
   Vector<std::uint32_t> leaves;
 
   // Only where players have their own goals.
@@ -43,6 +44,8 @@ struct Subgame : math::Graph {
 
   // The rest is only for an inner subgame, which has no cycles. To unfold one is to number its own nodes, and
   // after them a copy of each subgame that it enters.
+  /// The subgame whose `Positions` these are: itself, or the one that it was made from by joining leaves.
+  std::uint32_t original = 0;
   Vector<std::uint32_t> order;    ///< All but the leaves, each after those that it leads to.
   Vector<std::uint32_t> offsets;  ///< For each node that is a subgame, where its nodes start.
   std::size_t unfoldedNodes = 0;
@@ -50,7 +53,11 @@ struct Subgame : math::Graph {
   std::size_t depth = 0;  ///< The most rolls and gains on any way through; a wide roll counts as several.
   double reach = 0;       ///< The most that the sizes of the gains on any way through add up to.
 
-  double reward(std::uint32_t edge) const { return rewards.empty() ? 0 : rewards[edge]; }
+  double reward(std::uint32_t edge) const { return rewards[edge]; }
+  void addEdge(std::uint32_t target, double reward) {
+    if (reward != 0) rewards.add(targets.size(), reward);
+    targets.push_back(target);
+  }
   std::uint32_t payoff(std::uint32_t edge) const { return edge < payoffs.size() ? payoffs[edge] : 0; }
 };
 

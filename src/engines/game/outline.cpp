@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "engines/game/position_values.hpp"
+#include "engines/game/readings.hpp"
 #include "engines/game/told_apart.hpp"
 #include "engines/plan/steps.hpp"
 #include "ir/analysis/definitions.hpp"
@@ -18,6 +19,7 @@ using IdSet = std::unordered_set<Id>;
 
 // Finding a subgame takes time that grows with the cube of a region's length.
 constexpr std::size_t mostSearched = 20'000'000;
+constexpr std::size_t manyOptions = 6;
 
 void addDefined(const Node& node, IdSet& defined) {
   visitNode(node, [&](const Node& inner) {
@@ -107,9 +109,9 @@ class Cutter {
     Nodes made;
     for (std::size_t i = from; i < end; ++i) {
       const Node& node = nodes[i];
-      if (lookedUp_.contains(&node)) continue;
+      if (moved_.contains(&node)) continue;
       if (const auto stretch = subgameAt(nodes, i, end, scope)) {
-        cut(nodes, i, *stretch, scope, made);
+        cut(nodes, i, end, *stretch, scope, made);
         i = stretch->end - 1;
       } else if (node.op == Op::Decide) {
         made.push_back(choice(node, scope));
@@ -172,19 +174,29 @@ class Cutter {
              (inner.op == Op::Decide && outline_.marks[inner.mark()].kind != Mark::Kind::Choice);
     };
     if (outline_.tactics.hasOwnGoals && anyNode(node, isMoreThanAChoice)) return false;
+    const auto staysInPlace = [&](const Node& inner) {
+      return inner.op == Op::Decide &&
+             std::ranges::count(outline_.tactics.choicesInPlace, outline_.marks[inner.mark()].label) != 0;
+    };
+    if (!outline_.tactics.choicesInPlace.empty() && anyNode(node, staysInPlace)) return false;
     return !effects.leaves && (ir::traitsOf(node.op) & ir::Leaves) == 0 &&
            (outline_.tactics.subgames == Subgames::Any || !effects.endless);
   }
 
-  // A subgame must start with a roll. If it started with a choice, the options would be an input, and each
-  // list of them would need a copy.
-  bool rollsFirst(const Node& start) const {
-    std::optional<bool> rolls;
+  bool hasManyFixedOptions(const Node& node) const {
+    return node.op == Op::Decide && outline_.marks[node.mark()].kind == Mark::Kind::Choice &&
+           !outline_.tactics.hasOwnGoals && source_.isConstant(node.arguments[0]) &&
+           toList(source_.values[node.arguments[0]].constant)->length >= manyOptions;
+  }
+
+  // The first roll or choice in it.
+  const Node* firstStop(const Node& start) const {
+    const Node* first = nullptr;
     visitNode(start, [&](const Node& node) {
-      if (rolls || !node.regions.empty()) return;
-      if (const Effects own = effects_.of(source_, node); own.random || own.chooses) rolls = own.random;
+      if (first != nullptr || !node.regions.empty()) return;
+      if (const Effects own = effects_.of(source_, node); own.random || own.chooses) first = &node;
     });
-    return rolls.value_or(false);
+    return first;
   }
 
   // The longest stretch from here that rolls, chooses, and ignores something that the rest depends on.
@@ -200,7 +212,12 @@ class Cutter {
       all |= own;
       if (shortest == 0 && all.random && all.chooses) shortest = end + 1;
     }
-    if (shortest == 0 || !rollsFirst(nodes[from])) return std::nullopt;
+    const Node* first = shortest == 0 ? nullptr : firstStop(nodes[from]);
+    // A subgame that started with a choice would have the options as an input, and need a copy for each list
+    // of them. But where many options are always the same, and only numbers go in, it saves a node for each.
+    const bool rollsFirst = first != nullptr && effects_.of(source_, *first).random;
+    if (!rollsFirst && (first == nullptr || !hasManyFixedOptions(*first))) return std::nullopt;
+    const auto isList = [&](Id id) { return source_.kind(id) == Kind::List; };
     Ids state = liveness_.before(nodes[from]);
     if (scope.stretch != nullptr) {
       std::erase_if(state, [&](Id id) {
@@ -211,19 +228,22 @@ class Cutter {
       Stretch stretch = measure(nodes, from, end);
       const bool ignoresSome =
           std::any_of(state.begin(), state.end(), [&](Id id) { return !contains(stretch.inputs, id); });
-      if (ignoresSome) return stretch;
+      if (ignoresSome && (rollsFirst || std::ranges::none_of(stretch.inputs, isList))) return stretch;
     }
     return std::nullopt;
   }
 
-  void cut(const Nodes& nodes, std::size_t from, const Stretch& stretch, Scope scope, Nodes& out) {
+  void cut(const Nodes& nodes, std::size_t from, std::size_t limit, const Stretch& stretch, Scope scope,
+           Nodes& out) {
     const Span span = nodes[from].span;
     Ids results = liveness_.before(nodes[stretch.end]);
     std::erase_if(results,
                   [&](Id id) { return !stretch.defined.contains(id) || contains(stretch.inputs, id); });
+    const std::vector<const Node*> readings =
+        takeReadings(source_, effects_, liveness_, nodes, stretch.end, limit, results);
     // A look-up that was never going to be reached may now fail. The solver then tries without subgames.
     for (const Node* lookUp : stretch.lookUps) {
-      if (lookedUp_.insert(lookUp).second) out.push_back(*lookUp);
+      if (moved_.insert(lookUp).second) out.push_back(*lookUp);
     }
     const auto part = static_cast<std::uint32_t>(outline_.parts.size());
     const Ids position = madeIn(scope, liveness_.before(nodes[from]));
@@ -232,6 +252,10 @@ class Cutter {
     out.push_back(decide(mark, span, joined(position, stretch.inputs), results));
 
     Nodes body = copy(nodes, from, stretch.end, {part, &stretch});
+    for (const Node* reading : readings) {
+      moved_.insert(reading);
+      body.push_back(*reading);
+    }
     body.insert(body.begin(), decide(addMark({Mark::Kind::Entry, part}), span, {}, stretch.inputs));
     body.push_back(decide(addMark({Mark::Kind::Result, part}), span, results, {}));
     body.push_back({Op::Exit, span});
@@ -243,7 +267,7 @@ class Cutter {
   const EffectTable effects_;
   const Liveness liveness_;
   Outline& outline_;
-  std::unordered_set<const Node*> lookedUp_;
+  std::unordered_set<const Node*> moved_;
   std::size_t searched_ = 0;
 };
 

@@ -54,6 +54,7 @@ enum class Subgames : std::uint8_t { None, WithoutLoops, Any };
 /// The first try is the fastest, and the others are for rules that turn out not to suit it.
 struct Tactics {
   Subgames subgames = Subgames::Any;
+  std::vector<Label> choicesInPlace{};  ///< No subgame may hold these.
   bool earnsAcrossLoops = true;
   /// Even in an open loop without a choice. It is then part of the game, and not a roll with a tail to cut.
   bool earnsInsideRolls = false;

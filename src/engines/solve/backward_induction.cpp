@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "engines/solve/circuit.hpp"
 #include "engines/solve/unfold.hpp"
 
 namespace oddsworth::solve {
@@ -12,15 +13,13 @@ namespace {
 using game::Game;
 using game::Subgame;
 
-// An allowance for one weighted sum: its chances are rounded, and so are its terms.
-constexpr double roundingsInARoll = 8;
 // A tail that was cut might have been worth this many times the largest value that was met, in all its rolls,
 // and as much again for each step of the longest play.
 constexpr double cutAllowance = 1000;
 constexpr double worthShifting = 4;
 constexpr std::size_t unfoldedEdgesPerUnit = 256;
 constexpr std::size_t nodesBetweenReports = 1 << 12;
-constexpr std::uint32_t outside = UINT32_MAX;
+constexpr std::uint32_t outside = Circuit::outside;
 
 // Chances add up to 1, so a value can be worked out as its distance from any base. The rounding is then a
 // share of that distance, and not of a total that has grown over thousands of turns.
@@ -33,48 +32,27 @@ class Solver {
         mustEnd_(mustEnd),
         budget_(budget),
         meter_(meter),
-        values_(play_.nodes, math::ratio<W>(0, 1)),
-        tails_(math::isFraction<W> ? 0 : play_.nodes),
-        errors_(play_.nodes),
-        locals_(play_.nodes, outside) {
+        known_(play_.nodes),
+        circuit_(game, meter) {
     found_.terminations.assign(play_.nodes, Ends);
     found_.terminations[Subgame::stuck] = MayNotEnd;
     found_.picks.resize(play_.nodes);
   }
 
   Values run() {
-    const math::Components components(play_);
-    std::uint32_t height = 0;
-    std::size_t done = 0;
-    for (const Step& step : stepsOf(components)) {
-      if (step.height != height || step.subgame != batchSubgame_ || batch_.size() == Lanes::count) flush();
-      height = step.height;
-      const Members members = components.endingAt(step.end);
-      if (members.size() > 1 || !isPlain(members[0])) {
-        solveTogether(members);
-      } else if (step.subgame != 0) {
-        batchSubgame_ = step.subgame;
-        batch_.push_back(members[0]);
-      } else {
-        solveAlone(members[0]);
-      }
-      if ((done + members.size()) / nodesBetweenReports != done / nodesBetweenReports)
-        budget_.report({"states", done, play_.nodes});
-      done += members.size();
-    }
-    flush();
+    const std::uint32_t height = solveAll();
+    found_.values.reserve(play_.nodes);
+    for (const Known& known : known_) found_.values.push_back(math::approximate(known.value));
     double largest = 1;
-    for (const W& value : values_)
-      largest = std::max(largest, std::abs(found_.values.emplace_back(math::approximate(value))));
+    for (const double value : found_.values) largest = std::max(largest, std::abs(value));
     for (const Subgame& subgame : game_.subgames) {
-      for (std::size_t i = 0; game_.cut != 0 && i < subgame.rewards.size(); ++i)
-        largest = std::max(largest, std::abs(subgame.rewards[i]));
+      for (const double amount : subgame.rewards.amounts()) largest = std::max(largest, std::abs(amount));
     }
     const double inLast = std::abs(found_.values[0]) * rounding * 2;
     found_.tailError = game_.cut * (cutAllowance + height) * largest;
-    found_.error = (math::isFraction<W> ? 0 : errors_[0] + inLast) + found_.tailError;
+    found_.error = (math::isFraction<W> ? 0 : known_[0].error + inLast) + found_.tailError;
     if constexpr (math::isFraction<W>) {
-      if (game_.cut == 0) found_.fraction = values_[0].text();
+      if (game_.cut == 0) found_.fraction = known_[0].value.text();
     }
     return std::move(found_);
   }
@@ -82,11 +60,86 @@ class Solver {
  private:
   using Members = std::span<const std::uint32_t>;
 
+  // Kept together, as the time goes on fetching them.
+  struct Known {
+    W value = math::ratio<W>(0, 1);
+    double tail = 0;                // What rounding that to a double left over.
+    double error = 0;               // The most by which the two together are off.
+    std::uint32_t local = outside;  // The node's number in the cycle at hand.
+  };
+
   struct Step {
     std::uint32_t height = 0;
     std::uint32_t subgame = 0;  // Of a subgame that is a component by itself.
     std::uint32_t end = 0;      // Among the components.
   };
+
+  // Returns the most steps in a play, if a tail was cut.
+  std::uint32_t solveAll() {
+    const math::Components components(play_, math::Components::Search::FromLast);
+    if (game_.cut == 0 && !isWorthBatching()) {
+      for (std::uint32_t end = play_.nodes; end > 0;) {
+        const Members members = components.endingAt(end);
+        for (std::size_t i = 0; i < members.size(); ++i) prefetch(components, --end);
+        if (play_.turns[members[0]] != Turn::Leaf) solve(members, subgameOf(members));
+        flush();
+      }
+      return 0;
+    }
+    std::uint32_t height = 0;
+    for (const Step& step : stepsOf(components)) {
+      if (step.height != height || step.subgame != batchSubgame_ || batch_.size() == Lanes::count) flush();
+      height = step.height;
+      solve(components.endingAt(step.end), step.subgame);
+    }
+    flush();
+    return height;
+  }
+
+  // The order jumps about in memory, so each thing is asked for a few nodes before the one that it leads to.
+  void prefetch(const math::Components& components, std::uint32_t position) const {
+    constexpr std::uint32_t ahead = 8;
+    if (position < 3 * ahead) return;
+    const std::uint32_t farthest = components.nodeAt(position - 3 * ahead);
+    components.prefetch(farthest);
+    __builtin_prefetch(&play_.firstEdges[farthest]);
+    __builtin_prefetch(&play_.turns[farthest]);
+    __builtin_prefetch(&play_.details[farthest]);
+    __builtin_prefetch(&known_[farthest]);
+    const std::uint32_t first = play_.firstEdges[components.nodeAt(position - 2 * ahead)];
+    __builtin_prefetch(play_.targets.data() + first);
+    play_.rewards.prefetch(first);
+    const std::uint32_t soon = components.nodeAt(position - ahead);
+    for (std::uint32_t edge = play_.firstEdges[soon]; edge < play_.firstEdges[soon + 1]; ++edge)
+      __builtin_prefetch(&known_[play_.targets[edge]]);
+  }
+
+  // Taking subgames together means sorting the nodes, and then jumping about among them.
+  bool isWorthBatching() const {
+    std::uint64_t inside = 0;
+    for (std::uint32_t node = 0; node < play_.nodes; ++node) {
+      if (play_.turns[node] == Turn::Subgame) inside += game_.subgames[play_.details[node]].unfoldedEdges;
+    }
+    return inside > play_.targets.size();
+  }
+
+  std::uint32_t subgameOf(Members members) const {
+    return members.size() == 1 && play_.turns[members[0]] == Turn::Subgame ? play_.details[members[0]] : 0;
+  }
+
+  void solve(Members members, std::uint32_t subgame) {
+    if (members.size() > 1 || !isPlain(members[0])) {
+      if (!solveAround(members)) solveTogether(members);
+    } else if (subgame != 0) {
+      batchSubgame_ = subgame;
+      batch_.push_back(members[0]);
+    } else {
+      solveAlone(members[0]);
+    }
+    if ((done_ + members.size()) / nodesBetweenReports != done_ / nodesBetweenReports)
+      budget_.report({"states", done_, play_.nodes});
+    done_ += members.size();
+  }
 
   W asWeight(double reward) const {
     if constexpr (math::isFraction<W>) {
@@ -102,9 +155,7 @@ class Solver {
     Vector<Step> steps;
     for (std::uint32_t end = play_.nodes; end > 0;) {
       const Members members = components.endingAt(end);
-      Step step{
-          0, members.size() == 1 && play_.turns[members[0]] == Turn::Subgame ? play_.details[members[0]] : 0,
-          end};
+      Step step{0, subgameOf(members), end};
       end -= static_cast<std::uint32_t>(members.size());
       if (play_.turns[members[0]] == Turn::Leaf) continue;
       for (const std::uint32_t node : members) {
@@ -124,24 +175,28 @@ class Solver {
   bool isPlain(std::uint32_t node) const {
     return std::all_of(play_.targets.data() + play_.firstEdges[node],
                        play_.targets.data() + play_.firstEdges[node + 1],
-                       [&](std::uint32_t to) { return to != node && found_.terminations[to] == Ends; });
+                       [&](std::uint32_t to) { return to != node && ends(to); });
   }
 
-  W reached(std::uint32_t edge) const {
-    W value = values_[play_.targets[edge]];
+  bool ends(std::uint32_t node) const {
+    return (!anyEndless_ && node != Subgame::stuck) || found_.terminations[node] == Ends;
+  }
+
+  [[gnu::always_inline]] W reached(std::uint32_t edge) const {
+    W value = known_[play_.targets[edge]].value;
     if (!play_.rewards.empty()) value += asWeight(play_.rewards[edge]);
     return value;
   }
 
   // How far the value by way of an edge is beyond `base`.
-  W beyond(double base, std::uint32_t edge) const {
+  [[gnu::always_inline]] W beyond(double base, std::uint32_t edge) const {
     if constexpr (math::isFraction<W>) {
       return reached(edge);
     } else {
       const std::uint32_t to = play_.targets[edge];
       // Knuth's two-sum, which also gives exactly what was lost to rounding.
-      const auto [sum, lost] = sumOf(values_[to], play_.reward(edge));
-      return (sum - base) + (lost + tails_[to]);
+      const auto [sum, lost] = sumOf(known_[to].value, play_.reward(edge));
+      return (sum - base) + (lost + known_[to].tail);
     }
   }
 
@@ -153,9 +208,9 @@ class Solver {
 
   void setValue(std::uint32_t node, double base, W distance) {
     if constexpr (math::isFraction<W>) {
-      values_[node] = std::move(distance);
+      known_[node].value = std::move(distance);
     } else {
-      std::tie(values_[node], tails_[node]) = sumOf(base, distance);
+      std::tie(known_[node].value, known_[node].tail) = sumOf(base, distance);
     }
   }
 
@@ -167,25 +222,44 @@ class Solver {
     // The base is never further from a value than 0 is, so a tiny chance keeps all its digits.
     double base() const { return low > high ? 0 : std::clamp(0.0, low, high); }
     double width() const { return std::max(high - base(), base() - low); }
+    // In a cycle, the base is only used where it keeps many digits.
+    double shift() const { return std::abs(base()) > worthShifting * std::max(1.0, width()) ? base() : 0; }
   };
 
   Spread spreadAfter(Members nodes) const {
     Spread spread;
     for (const std::uint32_t node : nodes) {
       for (std::uint32_t edge = play_.firstEdges[node]; edge < play_.firstEdges[node + 1]; ++edge) {
-        if (locals_[play_.targets[edge]] != outside) continue;
-        spread = {std::min(spread.low, math::approximate(reached(edge))),
-                  std::max(spread.high, math::approximate(reached(edge)))};
+        if (known_[play_.targets[edge]].local != outside) continue;
+        const double there = math::approximate(reached(edge));
+        spread = {std::min(spread.low, there), std::max(spread.high, there)};
       }
     }
     return spread;
+  }
+
+  // Picks the earliest of the best options, and returns what the best is worth.
+  W pickAt(std::uint32_t node) {
+    const std::uint32_t first = play_.firstEdges[node];
+    const int side = play_.turns[node] == Turn::First ? 1 : -1;
+    W value = reached(first);
+    for (std::uint32_t edge = first + 1; edge < play_.firstEdges[node + 1]; ++edge) {
+      if (const W there = reached(edge); compare(there, value, 0) == side) value = there;
+    }
+    const auto isBest = [&](const W& there) {
+      return math::isFraction<W> ? compare(there, value, 0) == 0
+                                 : areTied(math::approximate(there), math::approximate(value));
+    };
+    std::uint32_t& pick = found_.picks[node] = first;
+    while (!isBest(reached(pick))) ++pick;
+    return value;
   }
 
   void solveAlone(std::uint32_t node) {
     const std::uint32_t first = play_.firstEdges[node];
     const std::uint32_t end = play_.firstEdges[node + 1];
     meter_.spend(1 + (end - first) / 8);
-    double& error = errors_[node];
+    double error = 0;
     W value = asWeight(0);
     if (play_.turns[node] == Turn::Chance) {
       const double* chances = game_.chances.data() + play_.details[node];
@@ -197,22 +271,14 @@ class Solver {
         const W there = beyond(base, edge);
         math::addProduct(value, game::chanceAt<W>(game_, play_.details[node] + edge - first), there);
         const double own = std::abs(math::approximate(there)) * rounding * (roundingsInARoll + (end - first));
-        error += chances[edge - first] * (errors_[play_.targets[edge]] + own);
+        error += chances[edge - first] * (known_[play_.targets[edge]].error + own);
       }
+      known_[node].error = error;
       return setValue(node, base, std::move(value));
     }
     const int side = play_.turns[node] == Turn::First ? 1 : -1;
-    value = reached(first);
-    for (std::uint32_t edge = first + 1; edge < end; ++edge) {
-      if (const W there = reached(edge); compare(there, value, 0) == side) value = there;
-    }
-    const auto isBest = [&](const W& there) {
-      return math::isFraction<W> ? compare(there, value, 0) == 0
-                                 : areTied(math::approximate(there), math::approximate(value));
-    };
-    std::uint32_t& pick = found_.picks[node] = first;
-    while (!isBest(reached(pick))) ++pick;
-    const double base = math::approximate(value);
+    const double base = math::approximate(pickAt(node));
+    const std::uint32_t pick = found_.picks[node];
     value = beyond(base, pick);
     for (std::uint32_t edge = first; !math::isFraction<W> && edge < end; ++edge) {
       if (const W there = beyond(base, edge); compare(there, value, 0) == side) value = there;
@@ -220,15 +286,15 @@ class Solver {
     // An option that falls short by more than its own error cannot be the best.
     for (std::uint32_t edge = first; !math::isFraction<W> && edge < end; ++edge)
       error = std::max(
-          error, errors_[play_.targets[edge]] - std::abs(math::approximate(beyond(base, edge) - value)));
-    error += 4 * std::abs(base) * rounding * rounding;
+          error, known_[play_.targets[edge]].error - std::abs(math::approximate(beyond(base, edge) - value)));
+    known_[node].error = error + 4 * std::abs(base) * rounding * rounding;
     setValue(node, base, std::move(value));
   }
 
   double errorAfter(std::uint32_t node) const {
     double error = 0;
     for (std::uint32_t edge = play_.firstEdges[node]; edge < play_.firstEdges[node + 1]; ++edge)
-      error = std::max(error, errors_[play_.targets[edge]]);
+      error = std::max(error, known_[play_.targets[edge]].error);
     return error;
   }
 
@@ -249,10 +315,42 @@ class Solver {
       const double share = rounding * roundingsInARoll * static_cast<double>(subgame.depth);
       for (std::size_t lane = 0; lane < batch_.size(); ++lane) {
         setValue(batch_[lane], spreads[lane].base(), lanes_[0].get(lane));
-        errors_[batch_[lane]] = errorAfter(batch_[lane]) + (spreads[lane].width() + subgame.reach) * share;
+        known_[batch_[lane]].error =
+            errorAfter(batch_[lane]) + (spreads[lane].width() + subgame.reach) * share;
       }
     }
     batch_.clear();
+  }
+
+  // False if the cycle is no `Circuit`, and needs policy iteration.
+  bool solveAround(Members members) {
+    if constexpr (!math::isFraction<W>) {
+      for (std::uint32_t i = 0; i < members.size(); ++i) known_[members[i]].local = i;
+      const double base = spreadAfter(members).shift();
+      double after = 0;
+      bool allEnd = true;
+      circuit_.clear();
+      for (const std::uint32_t node : members) {
+        circuit_.addNode(node);
+        for (std::uint32_t edge = play_.firstEdges[node]; edge < play_.firstEdges[node + 1]; ++edge) {
+          const std::uint32_t to = play_.targets[edge];
+          circuit_.addWay(known_[to].local,
+                          known_[to].local == outside ? beyond(base, edge) : play_.reward(edge));
+          after = std::max(after, known_[to].error);
+          allEnd = allEnd && ends(to);
+        }
+      }
+      for (const std::uint32_t node : members) known_[node].local = outside;
+      if (!allEnd || !circuit_.solve()) return false;
+      for (std::uint32_t i = 0; i < members.size(); ++i) {
+        setValue(members[i], base, circuit_.value(i));
+        known_[members[i]].error = after + circuit_.error(i);
+      }
+      for (const std::uint32_t node : members) {
+        if (game::isChoice(play_.turns[node])) pickAt(node);
+      }
+    }
+    return !math::isFraction<W>;
   }
 
   // Where an edge leads in the cycle, and what it earns on the way.
@@ -263,8 +361,8 @@ class Solver {
 
   Way wayOut(std::uint32_t edge, double base) const {
     const std::uint32_t to = play_.targets[edge];
-    if (locals_[to] == outside) return {found_.terminations[to], beyond(base, edge)};
-    return {locals_[to], asWeight(play_.reward(edge))};
+    if (known_[to].local == outside) return {found_.terminations[to], beyond(base, edge)};
+    return {known_[to].local, asWeight(play_.reward(edge))};
   }
 
   template <class WayOf>
@@ -339,7 +437,7 @@ class Solver {
     std::size_t count = TerminationClasses;
     std::size_t edges = TerminationClasses;
     for (const std::uint32_t node : members) {
-      locals_[node] = static_cast<std::uint32_t>(count);
+      known_[node].local = static_cast<std::uint32_t>(count);
       count += nodesFor(play_, node);
       edges += play_.turns[node] == Turn::Subgame ? game_.subgames[play_.details[node]].unfoldedEdges
                                                   : play_.firstEdges[node + 1] - play_.firstEdges[node];
@@ -361,9 +459,7 @@ class Solver {
       cycle_.weights.push_back(asWeight(1));
       endNode(Turn::Chance, asWeight(0));
     }
-    const Spread spread = mayShift && !math::isFraction<W> ? spreadAfter(members) : Spread{};
-    const double base =
-        std::abs(spread.base()) > worthShifting * std::max(1.0, spread.width()) ? spread.base() : 0;
+    const double base = mayShift && !math::isFraction<W> ? spreadAfter(members).shift() : 0;
     for (const std::uint32_t node : members)
       add(play_, node, [&](std::uint32_t edge) { return wayOut(edge, base); });
     // Only if they are reached, as they would otherwise set the scale of the rounding.
@@ -395,12 +491,14 @@ class Solver {
     for (const std::uint32_t node : members) {
       after = std::max(after, errorAfter(node));
       const std::uint32_t edges = play_.firstEdges[node + 1] - play_.firstEdges[node];
-      inSums = std::max(inSums, edges * rounding * std::abs(math::approximate(solved.values[locals_[node]])));
+      inSums =
+          std::max(inSums, edges * rounding * std::abs(math::approximate(solved.values[known_[node].local])));
     }
     for (const std::uint32_t node : members) {
-      errors_[node] = after + inSums + solved.error;
-      const std::uint32_t local = std::exchange(locals_[node], outside);
+      known_[node].error = after + inSums + solved.error;
+      const std::uint32_t local = std::exchange(known_[node].local, outside);
       const Termination termination = found_.terminations[node] = solved.terminations[local];
+      anyEndless_ |= termination != Ends;
       anyInfinite_ |= isUnbounded(termination);
       if (!isUnbounded(termination)) setValue(node, base, std::move(solved.values[local]));
       if (game::isChoice(play_.turns[node])) {
@@ -416,7 +514,7 @@ class Solver {
       const std::uint32_t first = play_.firstEdges[node];
       for (std::uint32_t edge = first; game::isChoice(play_.turns[node]) && edge < play_.firstEdges[node + 1];
            ++edge)
-        found_.circling[edge] = circling[cycle_.firstEdges[locals_[node]] + edge - first] != 0;
+        found_.circling[edge] = circling[cycle_.firstEdges[known_[node].local] + edge - first] != 0;
     }
   }
 
@@ -441,11 +539,11 @@ class Solver {
   bool mustEnd_;
   const Budget& budget_;
   math::Meter& meter_;
-  Vector<W> values_;
-  Vector<double> tails_;   // What rounding each of those to a double left over.
-  Vector<double> errors_;  // The most by which the two together are off.
+  Vector<Known> known_;
   Values found_;
 
+  std::size_t done_ = 0;
+  bool anyEndless_ = false;
   bool anyInfinite_ = false;
 
   std::vector<std::uint32_t> batch_;
@@ -453,8 +551,8 @@ class Solver {
   Vector<Lanes> lanes_;
 
   Cycle<W> cycle_;
-  Vector<std::uint32_t> locals_;  // A node's number in the cycle at hand.
   Vector<std::uint32_t> edgesTo_;
+  Circuit circuit_;
 };
 
 }  // namespace

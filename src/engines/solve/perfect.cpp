@@ -41,7 +41,7 @@ Perfect::Place Perfect::placeOf(const Positions& positions, std::size_t row, con
   if (outer == nullptr) return {node, 0, 0, node};
   const std::uint32_t offset =
       outer->subgame == 0 ? 0 : outer->offset + game().subgames[outer->subgame].offsets[outer->node];
-  return {outer->top, offset, positions.subgames[row], node};
+  return {outer->top, offset, subgameIn(*outer), node};
 }
 
 void Perfect::judge(ir::Label choice, const Slot* inputs, Verdict& verdict) const {
@@ -66,7 +66,7 @@ void Perfect::judgeAsSolved(ir::Label choice, const Slot* inputs, Verdict& verdi
   std::optional<Place> place;
   for (const std::uint32_t mark : path) {
     inputs -= game().outline.marks[mark].position.size();
-    const auto row = index_.find(mark, place ? subgameIn(*place) : 0, inputs);
+    const auto row = index_.find(mark, place ? positionsIn(*place) : 0, inputs);
     if (!row) {
       // Only the far tail of an open-ended roll can lead to a position that was not solved.
       if (game().cut == 0) throw game::unsolvedPosition();

@@ -29,14 +29,15 @@ class Perfect final : public Policy {
 
   /// The place of one of a mark's positions. `outer` is that of the subgame it is in, if it is in one.
   Place placeOf(const game::Positions& positions, std::size_t row, const Place* outer) const;
-  /// The subgame that a subgame leads into.
-  std::uint32_t subgameIn(const Place& entry) const {
-    return game().subgames[entry.subgame].details[entry.node];
-  }
+  /// The subgame under which the positions are kept that a node leads into.
+  std::uint32_t positionsIn(const Place& entry) const { return game().subgames[subgameIn(entry)].original; }
   void judge(const Place& place, Verdict& verdict) const;
 
  private:
   void judgeAsSolved(ir::Label choice, const Slot* inputs, Verdict& verdict) const;
+  std::uint32_t subgameIn(const Place& entry) const {
+    return game().subgames[entry.subgame].details[entry.node];
+  }
   const double* unfolded(std::uint32_t top) const;
 
   Solution solution_;

@@ -12,6 +12,8 @@ namespace oddsworth::solve {
 
 /// The most by which one sum or product of doubles is off, as a share of its size.
 constexpr double rounding = 0x1p-53;
+/// An allowance for one weighted sum: its chances are rounded, and so are its terms.
+constexpr double roundingsInARoll = 8;
 
 /// A graph with its numbers. What lies beyond it is counted as a reward on the way out.
 template <class W>

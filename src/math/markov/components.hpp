@@ -24,7 +24,11 @@ struct Graph {
 /// together. It takes linear time, and keeps its own stack, since a path may be millions of nodes long.
 class Components {
  public:
-  explicit Components(const Graph& graph);
+  /// Where nodes were numbered breadth first, searching from the last keeps close to that order, and so to
+  /// memory that was just used.
+  enum class Search : bool { FromFirst, FromLast };
+
+  explicit Components(const Graph& graph, Search search = Search::FromFirst);
 
   /// The component that starts at this position in the order.
   std::span<const std::uint32_t> startingAt(std::size_t position) const {
@@ -38,6 +42,8 @@ class Components {
     while (position > 0 && together(order_[position - 1], order_[end - 1])) --position;
     return {order_.data() + position, end - position};
   }
+  std::uint32_t nodeAt(std::size_t position) const { return order_[position]; }
+  void prefetch(std::uint32_t node) const { __builtin_prefetch(&ranks_[node]); }
   bool together(std::uint32_t a, std::uint32_t b) const { return ranks_[a] == ranks_[b]; }
 
  private:
