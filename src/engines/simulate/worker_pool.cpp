@@ -17,8 +17,12 @@ constexpr double stepsInAShare = 100'000;
 constexpr double playsInAShare = 8192;
 constexpr std::chrono::milliseconds betweenReports{50};
 
-// A few seconds of one core.
-constexpr double defaultSteps = 5e8;
+// By default a run makes the usual plays, or as many as the usual steps allow. It then goes on if some chance
+// is not yet known to a point, for a few seconds of one core at most.
+constexpr std::uint64_t usualPlays = 100'000;
+constexpr double usualSteps = 5e7;
+constexpr double usefulPrecision = 0.01;
+constexpr double mostDefaultSteps = 5e8;
 constexpr std::uint64_t fewestDefaultPlays = 100;
 constexpr double mostStepsForPrecision = 2e10;
 constexpr std::uint64_t mostPlaysForPrecision = 2'000'000'000;
@@ -104,24 +108,30 @@ std::uint64_t WorkerPool::affordable(double steps, std::uint64_t most) const {
   return std::max(fewestDefaultPlays, roundedDown(static_cast<std::uint64_t>(plays)));
 }
 
+WorkerPool::Aim WorkerPool::aim() const {
+  if (options_.precision) {
+    const std::uint64_t most =
+        options_.plays.value_or(affordable(mostStepsForPrecision, mostPlaysForPrecision));
+    return {std::min(most, fewestPlaysForPrecision), most, options_.precision};
+  }
+  if (options_.plays) return {*options_.plays, *options_.plays, {}};
+  const std::uint64_t most = affordable(mostDefaultSteps, defaultPlays);
+  return {std::min(most, std::max(fewestPlaysForPrecision, affordable(usualSteps, usualPlays))), most,
+          usefulPrecision};
+}
+
 WorkerPool::End WorkerPool::playEnough(const Advisers& advisers) {
   for (Effort done;; done = effort()) {
     const auto played = static_cast<double>(done.plays);
-    goal_ = options_.plays       ? *options_.plays
-            : options_.precision ? affordable(mostStepsForPrecision, mostPlaysForPrecision)
-                                 : affordable(defaultSteps, defaultPlays);
-    if (options_.precision && done.plays >= std::min(goal_, fewestPlaysForPrecision)) {
-      const double excess = advisers.widestInterval() / *options_.precision;
+    const auto [fewest, most, precision] = aim();
+    goal_ = fewest;
+    if (done.plays >= fewest) {
+      if (!options_.precision && done.plays >= most) return End::Enough;
+      const double excess = advisers.widestInterval() / precision.value();
       if (excess <= 1) return End::Enough;
-      if (done.plays >= goal_) return End::Imprecise;
-      const double needed = played * std::max(1.02, excess * excess);
-      if (needed < static_cast<double>(goal_)) {
-        goal_ = std::min(goal_, roundedUp(static_cast<std::uint64_t>(std::ceil(needed))));
-      }
-    } else if (options_.precision) {
-      goal_ = std::min(goal_, fewestPlaysForPrecision);
-    } else if (done.plays >= goal_) {
-      return End::Enough;
+      if (done.plays >= most) return End::Imprecise;
+      const double needed = std::min(played * std::max(1.02, excess * excess), static_cast<double>(most));
+      goal_ = std::min(most, roundedUp(static_cast<std::uint64_t>(std::ceil(needed))));
     }
 
     const double wasted = static_cast<double>(done.unresolved) * static_cast<double>(options_.maxSteps);

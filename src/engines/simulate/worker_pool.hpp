@@ -59,7 +59,7 @@ class WorkerPool {
   bool play(std::uint64_t first, std::uint64_t end);
 
   struct Advisers {
-    /// Half the widest 95% interval so far. Only asked when the options give a precision.
+    /// Half the widest 95% interval so far. Not asked when the options give only a number of plays.
     std::function<double()> widestInterval;
     /// Is told before each round how many steps the whole run seems to have left.
     std::function<void(double)> prepare;
@@ -75,6 +75,14 @@ class WorkerPool {
   void credit(const Effort& more);
 
  private:
+  /// Between the fewest plays and the most, a run stops once it has the precision.
+  struct Aim {
+    std::uint64_t fewest = 0;
+    std::uint64_t most = 0;
+    std::optional<double> precision;
+  };
+
+  Aim aim() const;
   std::uint64_t affordable(double steps, std::uint64_t most) const;
 
   const Options& options_;
