@@ -90,9 +90,13 @@ Engine<W>::Engine(const plan::Plan& plan, EngineOptions options, math::Meter& me
   for (const ir::Function& function : plan.program.functions)
     parameterKinds_.push_back(kindsOf(function, function.body.parameters));
   nothing_.weights.push_back(math::certain<W>());
-  meter.watch([this] {
+  meter.watch([this, paid = std::size_t{0}]() mutable {
     if (giveUpAt_ && meter_.work() > *giveUpAt_) throw WrongPlan{};
-    return stepper_.interner().bytes();
+    // A new list takes fresh memory, and makes every later look-up likelier to miss the cache.
+    constexpr std::size_t bytesInAUnit = 8;
+    const std::size_t bytes = stepper_.interner().bytes();
+    if (bytes > paid) math::Meter::note(0, (bytes - std::exchange(paid, bytes)) / bytesInAUnit);
+    return bytes;
   });
 }
 

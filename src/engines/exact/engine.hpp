@@ -6,6 +6,7 @@
 #include <deque>
 #include <memory>
 
+#include "engines/exact/foresight.hpp"
 #include "engines/exact/outcomes.hpp"
 #include "engines/exact/profile.hpp"
 #include "math/probability/counts.hpp"
@@ -48,8 +49,12 @@ class Engine {
   /// Puts the plan on trial, or extends that: `WrongPlan` is thrown once about this much more work is done.
   /// Any plan needs the summaries, so up to a point they are not counted, and earn as much again.
   void allow(std::uint64_t work) { giveUpAt_ = giveUpAt_.value_or(meter_.work()) + work; }
+  bool knowsSummary(std::uint32_t function, const Slot* arguments) const {
+    return byFunction_[function] && byFunction_[function]->keys.find(arguments);
+  }
 
   Stepper& stepper() { return stepper_; }
+  Foresight<W>& foresight() { return foresight_; }
   Profile& profile() { return profile_; }
   math::Meter& meter() { return meter_; }
   double tolerance() const { return options_.tolerance; }
@@ -86,6 +91,7 @@ class Engine {
   math::Meter& meter_;
   Stepper stepper_;
   Profile profile_;
+  Foresight<W> foresight_{*this, meter_};
   std::vector<std::vector<Kind>> argumentKinds_;   // By stop.
   std::vector<std::vector<Kind>> parameterKinds_;  // By function.
   std::vector<std::unique_ptr<Memo>> byStop_;

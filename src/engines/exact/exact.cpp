@@ -21,6 +21,8 @@ constexpr std::uint64_t workUnderExact = 1'500'000'000;
 // Each refusal cuts the work allowed to the later parts, so that little is wasted in all.
 constexpr std::uint64_t cutAfterRefusal = 8;
 constexpr std::uint64_t leastWork = 200'000;
+// Just to plan a part with more nodes takes longer than a quick try at it.
+constexpr std::ptrdiff_t nodesInALongPart = 2000;
 
 template <class W>
 class Worker {
@@ -81,8 +83,24 @@ class Worker {
     return attempt<W>(parts_.programOf(part), part.sites, options_, budget_, {mostWork, tolerance_});
   }
 
+  static bool isLong(const Parts::Part& part) {
+    return std::ranges::count(part.nodes, true) > nodesInALongPart;
+  }
+
+  // The outputs of a battle all need its main loop. Once that has been refused, planning it for each is a
+  // waste.
+  const Tried* refusedLike(const Parts::Part& part) const {
+    if (!isLong(part)) return nullptr;
+    const auto found = std::ranges::find_if(tried_, [&](const Tried& each) {
+      const Parts::Places loops = parts_.loopsOf(each.part);
+      return each.attempt.fallbackReason && !loops.empty() &&
+             std::ranges::includes(parts_.loopsOf(part), loops);
+    });
+    return found != tried_.end() ? &*found : nullptr;
+  }
+
   void learnFrom(const Attempt<W>& made) {
-    if (made.fallbackReason && made.work > mostWork_ / cutAfterRefusal)
+    if (made.fallbackReason && made.work > leastWork)
       mostWork_ = std::max(leastWork, mostWork_ / cutAfterRefusal);
   }
 
@@ -96,7 +114,11 @@ class Worker {
   // allowed to each, and so the answer, is the same on every computer.
   void tryOutputs(const std::vector<Parts::Part>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (i + 1 == parts.size()) {
+      if (const Tried* like = refusedLike(parts[i])) {
+        Attempt<W> refused{Tallies<W>(rules_)};
+        refused.fallbackReason = like->attempt.fallbackReason;
+        tried_.push_back({parts[i], std::move(refused)});
+      } else if (i + 1 == parts.size() || isLong(parts[i])) {
         tried_.push_back(tryPart(parts[i]));
       } else if (Attempt<W> quick = attemptAt(parts[i], leastWork); !quick.fallbackReason) {
         tried_.push_back({parts[i], std::move(quick)});

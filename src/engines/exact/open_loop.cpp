@@ -151,6 +151,7 @@ void OpenLoop<W>::expand(std::uint32_t node) {
   if (node >= math::AbsorbingChain::Sinks && isInside(place.table)) {
     const std::uint32_t stop = run_.routine_.first + place.table;
     const StopShape& shape = stepper_.shape(stop);
+    engine_.foresight().notice(stop);
     engine_.meter().spend(workPerNode + shape.live);
     run_.tables_[place.table].keys.read(place.index, run_.key_.data());
     shape.readArguments(run_.key_.data(), run_.arguments_.data());

@@ -132,6 +132,12 @@ ir::Program Parts::programOf(const Part& part) const {
                           passes::RollOrder::Free);
 }
 
+Parts::Places Parts::loopsOf(const Part& part) const {
+  Places loops = loops_;
+  std::erase_if(loops, [&](Place loop) { return !part.nodes[loop]; });
+  return loops;
+}
+
 bool Parts::mayPrecede(Place loop, const Part& part) const {
   const auto& entries = slicer_.entries();
   Place first = loop;

@@ -33,6 +33,7 @@ class Parts {
   /// Nodes that may fail, and nodes that may not end.
   const Places& checks() const { return checks_; }
   const Places& loops() const { return loops_; }
+  Places loopsOf(const Part& part) const;
   /// Whether the loop might run before one of the part's outputs does.
   bool mayPrecede(Place loop, const Part& part) const;
 

@@ -220,6 +220,7 @@ void Run<W>::advance(std::uint32_t stop, bool reused) {
   const std::size_t count = from.carriesTotal ? from.spreads.size() : from.weights.size();
   for (std::uint32_t i = 0; i < count; ++i) {
     if (from.carriesTotal ? from.spreads[i].empty() : !isPossible(from.weights[i])) continue;
+    engine_.foresight().notice(stop);
     engine_.meter().spend(workPerState(from.keys));
     from.keys.read(i, key_.data());
     if (!from.carriesTotal) {

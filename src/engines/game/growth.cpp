@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <map>
 #include <queue>
 #include <random>
 #include <set>
 
+#include "engines/exact/census.hpp"
 #include "ir/core/edit.hpp"
 #include "ir/core/own_names.hpp"
 
@@ -222,23 +222,13 @@ Diagnostic blameTree(const exact::Stepper& stepper, const State& start, const Su
       fmt::format("a play can go {} ways, and most of them branch off on {}", size, most));
 }
 
-// Capture and recapture: Chao's lower bound on the number of species, from how many positions were met on
-// just one random play and how many on just two.
 void foreseeSize(const State& start, const Successors& successors, math::Meter& meter, std::uint64_t work) {
   constexpr std::uint64_t mostWork = 8'000'000;
-  constexpr std::uint64_t workInAProbe = 12;
   const std::uint64_t end = meter.work() + std::min(work, mostWork);
-  struct Met {
-    std::uint32_t walks = 0;
-    std::uint32_t lastWalk = 0;
-    std::size_t step = 0;  // The latest at which a play came to it.
-    double work = 0;
-  };
-  boost::unordered_flat_map<std::uint64_t, Met> met;
+  exact::Census census;
   std::minstd_rand random;  // NOLINT(cert-msc32-c, cert-msc51-cpp): every run must decide alike.
-  std::uint32_t walks = 0;
   while (meter.work() < end) {
-    ++walks;
+    census.beginPlay();
     State state = start;
     for (std::size_t step = 0; step < longestWalk; ++step) {
       const std::size_t luck = random();
@@ -250,36 +240,13 @@ void foreseeSize(const State& start, const Successors& successors, math::Meter& 
         const std::size_t first = moves == 0 ? 0 : luck % moves;
         return Moves{first, std::min(first + 1, moves)};
       });
-      std::uint64_t hash = mixHash(0, state.stop + Slot{1});
-      for (const Slot slot : state.key) hash = mixHash(hash, slot);
-      Met& entry = met[hash];
-      if (std::exchange(entry.lastWalk, walks) != walks) ++entry.walks;
-      entry.step = std::max(entry.step, step);
-      entry.work = static_cast<double>(count * (meter.work() - before));
-      meter.spend(workInAProbe);
+      census.meet(state.stop, state.key, step, static_cast<double>(count * (meter.work() - before)));
+      meter.spend(exact::Census::workInAMeeting);
       if (next.empty()) break;
       state = std::move(next[0]);
     }
   }
-  // All plays start alike, and their early meetings would hide how seldom they meet later. So the positions
-  // from several depths on are estimated by themselves.
-  for (const std::size_t depth : {0, 12, 24, 48, 96}) {
-    // Positions count by their work. Plays that meet stay together for a while, so `twice` is noisy, and is
-    // padded to keep the estimate low.
-    double once = 0;
-    double workOnce = 0;
-    double twice = 0;
-    for (const auto& [hash, entry] : met) {
-      if (entry.step < depth) continue;
-      once += entry.walks == 1 ? 1 : 0;
-      workOnce += entry.walks == 1 ? entry.work : 0;
-      twice += entry.walks == 2 ? 1 : 0;
-    }
-    constexpr double fewestMeetings = 50;
-    const double all = workOnce * std::min<double>(once / (4 * (twice + fewestMeetings)),
-                                                   static_cast<double>(walks) * walks / fewestMeetings);
-    meter.foresee(all - static_cast<double>(meter.work()));
-  }
+  meter.foresee(census.work() - static_cast<double>(meter.work()));
 }
 
 std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State& start,
