@@ -26,6 +26,12 @@ constexpr Domain::Notch mostSampled = 32;
 constexpr std::uint64_t playsASetting = 100'000;
 // An output with more outcomes than this is a catalogue, and not a ladder to judge rung by rung.
 constexpr std::size_t mostOutcomes = 16;
+// What the survey may cost in all, if no knobs were named: this for exact settings, and these steps for
+// plays.
+constexpr double workToSurvey = 2 * workOfASecond;
+constexpr double stepsToSurvey = 1e8;
+// Its ends, and the middle.
+constexpr double fewestValuesOfAKnob = 3;
 // A goal is simulated at once, before it is known how many settings share the time.
 constexpr std::uint64_t playsForAGoal = 10'000;
 constexpr std::uint64_t mostPlaysToDecide = 10'000'000;
@@ -106,6 +112,7 @@ class Checker {
 
   /// Tries the rules as they are set, and returns the values to try next.
   std::vector<odds::Axis> begin(std::vector<KnobText> vary) {
+    isBrief_ = vary.empty() && options_.method != Method::Exact;
     if (vary.empty()) vary = odds::knobsToExplore(rules_, options_);
     std::vector<odds::Axis> axes = odds::namedAxes(program_, vary, options_, interner_);
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -202,14 +209,19 @@ class Checker {
   }
 
   void explore(std::vector<odds::Axis> axes) {
-    const Domain::Notch most = survey_.home->isSampled() ? mostSampled : mostExact;
+    Domain::Notch most = survey_.home->isSampled() ? mostSampled : mostExact;
+    const double affordable = isBrief_ ? workToSurvey / survey_.home->work() : HUGE_VAL;
     std::vector<Domain> domains;
     double combinations = 1;
     for (odds::Axis& axis : axes) {
       domains.emplace_back(rules_, axis.knob, std::move(axis.values), base_[axis.knob]);
       combinations *= static_cast<double>(domains.back().size());
     }
-    survey_.isJoint = domains.size() > 1 && combinations <= static_cast<double>(most);
+    survey_.isJoint = domains.size() > 1 && combinations <= std::min(static_cast<double>(most), affordable);
+    if (!survey_.isJoint && !domains.empty()) {
+      const double share = std::max(fewestValuesOfAKnob, affordable / static_cast<double>(domains.size()));
+      most = static_cast<Domain::Notch>(std::min(static_cast<double>(most), share));
+    }
     std::vector<ir::KnobValues> grid;
     if (survey_.isJoint) {
       for (std::uint64_t i = 0; i < static_cast<std::uint64_t>(combinations); ++i)
@@ -255,7 +267,8 @@ class Checker {
     const Trials& all = evaluator_.all();
     std::uint64_t plays = playsASetting;
     for (const Trial* trial : all) {
-      plays = trial->affordable(stepsForOneAnswer / static_cast<double>(all.size()), plays);
+      plays = trial->affordable(
+          (isBrief_ ? stepsToSurvey : stepsForOneAnswer) / static_cast<double>(all.size()), plays);
     }
     // No chance's 95% interval is wider than one over the root of the plays.
     if (options_.precision)
@@ -343,6 +356,7 @@ class Checker {
   Evaluator evaluator_;
   Prover prover_;
   Survey survey_;
+  bool isBrief_ = false;
   bool isSurveyWhole_ = false;
   std::vector<Diagnostic> notes_;
   Review review_;
