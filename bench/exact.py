@@ -58,7 +58,7 @@ def against_icepool(bench: Bench, peer: Path) -> Table:
             name,
             ("" if finished else "stopped at ") + duration(theirs["seconds"]),
             duration(ours[0].cpu),
-            table.judge(f"{fast:,.0f}", fast >= 10),
+            table.judge(f"{fast:,.0f}", fast >= 20),
             duration(ours[1].cpu),
             table.judge(f"{whole:,.1f}", whole >= 3),
         )
@@ -67,7 +67,7 @@ def against_icepool(bench: Bench, peer: Path) -> Table:
         "geometric mean",
         "",
         "",
-        table.judge(f"{fast:,.0f}", fast >= 100),
+        table.judge(f"{fast:,.0f}", fast >= 200),
         "",
         table.judge(f"{whole:,.1f}", whole >= 20),
     )

@@ -132,8 +132,10 @@ void Foresight<W>::look(std::uint32_t stop) {
   // Looks get rarer, so that rules which do finish spend little on them.
   constexpr std::uint64_t growth = 3;
   const std::uint64_t work = firstLook / 4 + meter_.work() / 8;
-  // A play that broke off would leave a recursion half unrolled.
-  if (std::ranges::any_of(engine_.stepper().plan().routines, &plan::Routine::recursive)) {
+  // A play that broke off would leave a recursion half unrolled. Parts that are kept apart have no one play.
+  const plan::Plan& plan = engine_.stepper().plan();
+  if (std::ranges::any_of(plan.routines, &plan::Routine::recursive) ||
+      isOneOf(plan.keeping, {plan::Keeping::Apart, plan::Keeping::ApartInTurn})) {
     nextLook_ = UINT64_MAX;
     return;
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engines/simulate/heavy_tails.hpp"
+#include "engines/simulate/preparer.hpp"
 #include "engines/simulate/worker_pool.hpp"
 #include "ir/passes/simplify.hpp"
 #include "support/base/diagnostic.hpp"
@@ -101,7 +102,10 @@ class GoalWorker final : public simulate::Worker {
 
 std::vector<Goal::Figure> sample(const ir::Program& program, bool isByPlayer, const Sampling& sampling,
                                  const Options& options, const Budget& budget, std::uint64_t& plays) {
-  runtime::Executable rules(earningOnly(program), options, budget, {.isForSpeed = true});
+  simulate::MachinePreparer preparer(options, budget);
+  runtime::Executable rules(
+      passes::forPlaying(earningOnly(program), {}, passes::Events::Dropped, nullptr, &preparer), options,
+      budget, {.isForSpeed = true});
   Round round{.isByPlayer = isByPlayer};
   simulate::WorkerPool pool(options, budget,
                             [&] { return std::make_unique<GoalWorker>(rules, options, round); });

@@ -155,11 +155,12 @@ class Checker {
 
   // A game that is too large to work out even as written cannot be solved, but it may shrink enough when
   // one knob, such as the number of players, is at its least.
-  const Trial& placeForChoices() {
+  // Null if it does not. A goal that bots or best play made may be simulated in a game of any size.
+  const Trial* placeForChoices() {
     const std::optional<Goal>& goal = survey_.home->result().goal;
     if (!goal || goal->total.method == Method::Exact || options_.method != Method::Auto ||
         rules_.choices.empty()) {
-      return *survey_.home;
+      return survey_.home;
     }
     Options brief = options_;
     brief.plays = 1;
@@ -169,13 +170,14 @@ class Checker {
       std::vector<Diagnostic> ignored;
       const Goal least =
           solve::goalsAsWritten(program_, line.trials[0]->knobs(), brief, budget_, ignored).goal;
-      if (least.total.method == Method::Exact) return *line.trials[0];
+      if (least.total.method == Method::Exact) return line.trials[0];
     }
-    return *survey_.home;
+    return odds::leavesDefaults(options_) ? survey_.home : nullptr;
   }
 
   void judgeChoices() {
-    const Trial& trial = placeForChoices();
+    const Trial* place = placeForChoices();
+    const Trial& trial = place != nullptr ? *place : *survey_.home;
     Options options = options_;
     options.asWritten = held_;
     for (const std::size_t knob : survey_.varied) {
@@ -183,7 +185,7 @@ class Checker {
       if (trial.knobs()[knob] != base_[knob]) options.set.push_back({setting.knob, setting.value.toString()});
     }
     Findings found;
-    findChoiceFlaws(program_, options, budget_, found, review_.report.notes);
+    findChoiceFlaws(program_, options, place == nullptr, budget_, found, review_.report.notes);
     for (Finding& finding : found) {
       finding.at = survey_.settingsAt(trial);
       if (&trial != survey_.home) {

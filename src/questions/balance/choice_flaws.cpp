@@ -134,8 +134,8 @@ void judgeDefaults(const ir::Rules& rules, const Report& solved, std::size_t pla
 
 }  // namespace
 
-void findChoiceFlaws(const ir::Program& program, const Options& options, const Budget& budget,
-                     Findings& findings, std::vector<Diagnostic>& notes) {
+void findChoiceFlaws(const ir::Program& program, const Options& options, bool isTooLarge,
+                     const Budget& budget, Findings& findings, std::vector<Diagnostic>& notes) {
   const ir::Rules& rules = *program.rules;
   const auto isUsers = [&](const ir::ChoiceSite& each) { return rules.sources.isUsers(each.span); };
   if (rules.goals.empty() && std::ranges::any_of(rules.choices, isUsers)) {
@@ -144,12 +144,17 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, const B
                              "add a line such as `maximize score`"));
   }
   if (rules.goals.empty() || rules.choices.empty()) return;
+  const Diagnostic tooLarge =
+      diagnose(Cause::OutOfReach,
+               "the game is too large to solve, so false choices and useless options were not looked for",
+               Remedy{"check a smaller one with {}: fewer players, or a lower target", "set"});
+  if (isTooLarge) return notes.push_back(tooLarge);
   Options solving = options;
   solving.only = {"goal"};
   solving.seats.clear();
   if (solving.method == Method::Simulate) solving.method = Method::Auto;
   try {
-    const Report solved = odds::solve(program, {}, solving);
+    const Report solved = odds::solve(program, {}, solving, odds::IfTooLarge::Stop);
     budget.check();
     if (!solved.results[0].goal->total.bounded) {
       return notes.push_back(unsettledNote("goal", " under best play, so the choices were not checked"));
@@ -157,10 +162,7 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, const B
     if (solved.strategy && solved.results[0].goal->play == Goal::Play::Best) {
       judgeStrategy(rules, *solved.strategy, *solved.results[0].goal, findings);
     } else {
-      notes.push_back(
-          diagnose(Cause::OutOfReach,
-                   "the game is too large to solve, so false choices and useless options were not looked for",
-                   Remedy{"check a smaller one with {}: fewer players, or a lower target", "set"}));
+      notes.push_back(tooLarge);
     }
     for (std::size_t player = 0; player < solved.results[0].goal->losses.size(); ++player) {
       judgeDefaults(rules, solved, player, findings);

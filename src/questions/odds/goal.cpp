@@ -141,7 +141,7 @@ Answer answerWithGoal(const ir::Program& program, const ir::KnobValues& knobs, c
   return answer;
 }
 
-Report solve(const ir::Program& program, StrategyOptions wanted, Options options) {
+Report solve(const ir::Program& program, StrategyOptions wanted, Options options, IfTooLarge ifTooLarge) {
   wanted.at = syntax::withPlainSigns(wanted.at);
   const ir::Rules& rules = *program.rules;
   if (!options.seats.empty())
@@ -164,6 +164,10 @@ Report solve(const ir::Program& program, StrategyOptions wanted, Options options
                         {.comparisons = true, .spared = spared, .everyValue = !wanted.at.empty()}, options,
                         budget);
     if (good.isLeftToBots() && (!wanted.at.empty() || wanted.writeTable)) refusePositions(good, options);
+    if (good.isLeftToBots() && ifTooLarge == IfTooLarge::Stop) {
+      addGoal(answers.emplace_back(), good.goal(), good.notes(), rules, knobs, options);
+      return;
+    }
     Answer& answer = answers.emplace_back(answerUnder(good, live, knobs, sites, options, budget));
     answer.notes.insert(answer.notes.begin(), notes.begin(), notes.end());
     unlessInterrupted(answer, [&] {

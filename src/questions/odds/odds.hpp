@@ -22,7 +22,10 @@ Report sweep(const ir::Program& program, const std::vector<KnobText>& vary, cons
 std::string runPart(const ir::Program& program, const Options& options, const Task& task);
 std::string sweepPart(const ir::Program& program, const std::vector<KnobText>& vary, Options options,
                       const Task& task, RemoteWorkers& others);
-Report solve(const ir::Program& program, StrategyOptions wanted, Options options);
+/// For a game that cannot be solved. To stop is to give no strategy, and a goal with no value.
+enum class IfTooLarge : bool { Estimate, Stop };
+Report solve(const ir::Program& program, StrategyOptions wanted, Options options,
+             IfTooLarge ifTooLarge = IfTooLarge::Estimate);
 Report trace(const ir::Program& program, std::uint64_t play, const Options& options);
 Report trace(const ir::Program& program, const Measure& where, const Options& options);
 /// What the rules have become at one stage on their way to an engine.
