@@ -243,6 +243,11 @@ void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& 
     if (std::ranges::any_of(choices,
                             [&](const Choice& choice) { return choice.find(condition.variable) != nullptr; }))
       return false;
+    // Unlike a variable that no longer matters, a reading may well differ between the positions.
+    if (condition.variable.ends_with(')')) {
+      refuse(Cause::UnknownName, fmt::format("no position is named by `{}`", condition.variable),
+             variablesOf(choices));
+    }
     notes.push_back(
         diagnose(Cause::NoEffect,
                  fmt::format("`{}` is no part of any position, so the condition on it was passed over",

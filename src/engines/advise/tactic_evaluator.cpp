@@ -91,7 +91,9 @@ std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot pla
         amended, {held, {false, false, options_.maxSteps}, 2 * best.work + workToSpare}, budget_);
     dearest_ = std::max(dearest_, own.work);
     // A rule may read a count beyond its last threshold, and so have no end of positions where best play has.
-    if (!own.isSettled || (own.game.cut != 0 && best.game.cut == 0)) return std::nullopt;
+    // A far tail that is cut, as of the turns that a count takes, is no such case.
+    constexpr double negligibleCut = 1e-12;
+    if (!own.isSettled || own.game.cut > std::max(negligibleCut, best.game.cut)) return std::nullopt;
     const double loss = (best.values.values[0] - own.values.values[0]) * (player == 1 ? 1 : -1);
     const double slack = noise() + own.values.error;
     if (loss < -slack || (mustEnd() && own.termination() != solve::Ends)) return HUGE_VAL;

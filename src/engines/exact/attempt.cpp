@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "engines/exact/engine.hpp"
 #include "engines/exact/retries.hpp"
 #include "engines/exact/tails.hpp"
+#include "ir/core/edit.hpp"
 
 namespace oddsworth::exact {
 namespace {
@@ -20,6 +23,11 @@ constexpr std::uint64_t workToSettle = 3'000'000;
 constexpr std::uint64_t workToBeSure = 200'000;
 // Rules that take longer than this in the usual way are tried with their parts kept apart.
 constexpr std::uint64_t workBeforeParting = 60'000;
+// Longer rules take too long to plan again, and are seldom a plain race.
+constexpr std::size_t mostNodesToPart = 3000;
+// A grid of two sides holds every pair, even those that no play reaches, so either it or the usual way may be
+// far the quicker. They take turns with this much work. Then the grid has half of what is left.
+constexpr std::array<std::uint64_t, 2> workInTurns{1'500'000, 4'000'000};
 
 template <class W>
 class Attempter {
@@ -54,6 +62,10 @@ class Attempter {
     Engine<W> engine(plan, options_, meter_);
     const bool isOnTrial = mayPart_ && plan.mayHaveParts;
     if (isOnTrial) engine.allow(workBeforeParting);
+    hasSides_ |= !plan.exchanges.empty();
+    if (hasSides_ && turn_ < workInTurns.size()) engine.allow(workInTurns[turn_]);
+    if (hasSides_ && turn_ == workInTurns.size())
+      engine.allow((meter_.mostWork() - std::min(meter_.mostWork(), meter_.work())) / 2);
     try {
       Outcomes<W> play = engine.play();
       made_ = {Tallies<W>(rules_)};
@@ -101,6 +113,7 @@ class Attempter {
       keeping = ApartInTurn;
     } else {
       keeping = keeping == InTwoSides ? Together : InTwoSides;
+      turn_ += hasSides_ ? 1 : 0;
     }
     return false;
   }
@@ -164,7 +177,9 @@ class Attempter {
   math::Meter meter_;
   EngineOptions options_;
   plan::Tactics tactics_;
-  bool mayPart_ = !math::isFraction<W>;
+  bool mayPart_ = !math::isFraction<W> && ir::sizeOf(program_) <= mostNodesToPart;
+  bool hasSides_ = false;
+  std::size_t turn_ = 0;
   int tightenings_ = 0;
   double unresolved_ = 0;
   bool isGoodEnough_ = false;

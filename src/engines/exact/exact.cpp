@@ -23,6 +23,8 @@ constexpr std::uint64_t cutAfterRefusal = 8;
 constexpr std::uint64_t leastWork = 200'000;
 // Just to plan a part with more nodes takes longer than a quick try at it.
 constexpr std::ptrdiff_t nodesInALongPart = 2000;
+// And with this many and a loop, it takes all the time that `auto` has.
+constexpr std::ptrdiff_t mostNodesUnderAuto = 40'000;
 
 template <class W>
 class Worker {
@@ -80,12 +82,22 @@ class Worker {
   };
 
   Attempt<W> attemptAt(const Parts::Part& part, std::uint64_t mostWork) const {
+    if (options_.method == Method::Auto && sizeOf(part) > mostNodesUnderAuto &&
+        !parts_.loopsOf(part).empty()) {
+      return refused(diagnose(Cause::OutOfReach, "the rules are too long to be worked out in a second",
+                              Remedy{"{} tries for longer", "method", "exact"}));
+    }
     return attempt<W>(parts_.programOf(part), part.sites, options_, budget_, {mostWork, tolerance_});
   }
 
-  static bool isLong(const Parts::Part& part) {
-    return std::ranges::count(part.nodes, true) > nodesInALongPart;
+  Attempt<W> refused(std::optional<Diagnostic> why) const {
+    Attempt<W> made{Tallies<W>(rules_)};
+    made.fallbackReason = std::move(why);
+    return made;
   }
+
+  static std::ptrdiff_t sizeOf(const Parts::Part& part) { return std::ranges::count(part.nodes, true); }
+  static bool isLong(const Parts::Part& part) { return sizeOf(part) > nodesInALongPart; }
 
   // The outputs of a battle all need its main loop. Once that has been refused, planning it for each is a
   // waste.
@@ -115,9 +127,7 @@ class Worker {
   void tryOutputs(const std::vector<Parts::Part>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (const Tried* like = refusedLike(parts[i])) {
-        Attempt<W> refused{Tallies<W>(rules_)};
-        refused.fallbackReason = like->attempt.fallbackReason;
-        tried_.push_back({parts[i], std::move(refused)});
+        tried_.push_back({parts[i], refused(like->attempt.fallbackReason)});
       } else if (i + 1 == parts.size() || isLong(parts[i])) {
         tried_.push_back(tryPart(parts[i]));
       } else if (Attempt<W> quick = attemptAt(parts[i], leastWork); !quick.fallbackReason) {

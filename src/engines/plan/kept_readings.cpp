@@ -501,7 +501,10 @@ class ReadingKeeper {
         return {list + (node.regions[0].nodes[0].op == Op::Exit ? ".max()" : ".min()"), item};
       default: break;
     }
-    const std::string words = wordsFor(node.span, list);
+    // A reading of the list with more put in is kept for the list alone, which its words would not fit.
+    const std::string_view text = rules_.sources.text(node.span);
+    const bool addsMore = text.starts_with('(') || text.find(".plus(") != std::string_view::npos;
+    const std::string words = addsMore ? "" : wordsFor(node.span, list);
     const bool isWhole = function_.kind(fold.start[slot]) == Kind::Int;
     if (fold.start.size() == 1 && isWhole && !words.empty()) {
       if (fold.reader.reads == Reads::Count)
@@ -511,7 +514,8 @@ class ReadingKeeper {
     if (slot == 0 && fold.start.size() == 2 && (words == list + ".max()" || words == list + ".min()"))
       return {words, item};
     const std::uint32_t own = slot < node.results.size() ? function_.values[node.results[slot]].name : 0;
-    if (own != 0) return {fmt::format("{} of {}", rules_.names[own], list), rules_.nameTypes[own]};
+    if (own != 0 && !addsMore)
+      return {fmt::format("{} of {}", rules_.names[own], list), rules_.nameTypes[own]};
     return {fmt::format("(kept of {} for line {})", list, rules_.sources.line(node.span)), nullptr};
   }
 

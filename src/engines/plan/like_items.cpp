@@ -193,9 +193,14 @@ class SymmetrySearch {
       if (widths_.size() != 1 || !sort->has(KeySlots(*widths_.begin()))) fixed_.push_back(sort->arguments[0]);
     }
     Arrangement made{nullptr, findFree()};
+    // Looking a place up by a roll makes no new version of the list, so there is nothing to merge.
+    const bool keysMatter = std::ranges::any_of(firstUses_, [&](const auto& use) {
+      const auto changes = [](const Node* node) { return changesFirst(*node); };
+      return labels_ == Labels::Values || std::ranges::any_of(keys_.at(use.first).uses, changes);
+    });
     const auto gains = [&](Id id) {
       const Node* loop = flows_.loopOf(id);
-      return !firstUses_.empty() ||
+      return keysMatter ||
              (!flows_.isMerge(id) && loop != nullptr && effects_.inside(function_, *loop).random);
     };
     const auto classes = std::ranges::any_of(made.free, gains) ? findClasses() : std::nullopt;
@@ -216,8 +221,9 @@ class SymmetrySearch {
     std::map<Id, int> keysOn;
     for (const auto& [key, first] : firstUses_) ++keysOn[first];
     for (const auto& [key, first] : firstUses_) {
-      // Two keys on one version may show the same label, so neither face stands for the others.
-      if (keysOn[first] != 1) continue;
+      // Two keys on one version may show the same label, so neither face stands for the others. A key that is
+      // rolled in each turn of a loop is as many keys.
+      if (keysOn[first] != 1 || flows_.loopOf(key) != flows_.loopOf(first)) continue;
       const Node* die = flows_.origins.madeBy(key, Op::Die);
       if (die != nullptr && constantOf(function_, die->arguments[0]) >= largeDie &&
           made.free.contains(first) && flows_.origins[first].time < flows_.origins[key].time) {

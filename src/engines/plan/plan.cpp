@@ -175,12 +175,18 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   step("mergeAlikeCards", mergeAlikeCards, techniques, nullptr);
   step("takeListsApart", takeListsApart, techniques);
   if (tactics.readsAhead) step("keepOnlyReadings", keepOnlyReadings, tactics, plan);
-  step("arrangeLikePlaces", arrangeLikeItems, Arranging::Changed, techniques, nullptr);
+  // Sorting a list of runners would mix them up with each other.
+  const bool isApart = isOneOf(tactics.keeping, {Keeping::Apart, Keeping::ApartInTurn});
+  if (!isApart) step("arrangeLikePlaces", arrangeLikeItems, Arranging::Changed, techniques, nullptr);
   if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
   // A roll must not be put off past a choice that may depend on it.
-  if (!tactics.forSolver && addBellCurves(made, techniques)) made = tidied(made);
+  if (!tactics.forSolver && tactics.readsAhead && addBellCurves(made, techniques)) {
+    made = tidied(made);
+    // The square of an sd may be too large where the roll is not.
+    plan.readsAhead = true;
+  }
   step("takePoolsApart", takePoolsApart, tactics, techniques);
-  step("arrangeLikeItems", arrangeLikeItems, Arranging::All, techniques, nullptr);
+  if (!isApart) step("arrangeLikeItems", arrangeLikeItems, Arranging::All, techniques, nullptr);
   if (tactics.watchLoops) step("watchLoops", watchLoops);
   step("roundContinuousRolls", roundContinuousRolls, techniques);
   const CallGraph calls(made);
@@ -191,7 +197,6 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   if (tactics.totals) step("multiplyRolls", multiplyRolls, techniques);
   plan.keeping = tactics.keeping;
   plan.mayHaveParts = mayHaveParts(made);
-  const bool isApart = isOneOf(tactics.keeping, {Keeping::Apart, Keeping::ApartInTurn});
   if (isApart) step("keepPartsInSight", keepPartsInSight, techniques);
   step("summarise", summarise, tactics, techniques);
   if (tactics.keeping == Keeping::InTwoSides) step("findExchanges", findExchanges, plan);

@@ -15,7 +15,7 @@
 namespace oddsworth::plan {
 namespace {
 
-constexpr std::size_t mostSeparateItems = 8;
+constexpr std::size_t mostSeparateItems = 12;
 constexpr std::size_t mostSeparateSlots = 48;
 // No pass drops or moves one, and the rules have none yet.
 constexpr Op markOfGrowth = Op::AddToTotal;

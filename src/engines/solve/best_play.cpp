@@ -33,7 +33,7 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
       spared_(std::move(wanted.spared)),
       open_(withChoices(withAGoal(program), knobs, wanted.events)),
       held_(readAsWritten(*program.rules, options.asWritten)),
-      mostWork_(workAllowed(options, workUnderAuto)),
+      mostWork_(workAllowed(options, wanted.mostWork)),
       goal_(goalOf(*program.rules, Goal::Play::Best)) {
   if (!wanted.everyValue) {
     plan::Techniques unused;

@@ -24,6 +24,7 @@ struct Wanted {
   Spared spared{};
   /// Positions beyond a threshold stay apart, as one of them may be asked about.
   bool everyValue = false;
+  std::uint64_t mostWork = workUnderAuto;  ///< Under `auto`.
 };
 
 /// The note for a game that is left to bots for this reason. Throws it if the options allow no estimate.

@@ -153,7 +153,7 @@ class Checker {
     });
   }
 
-  // A game that is too large to work out even as written cannot be solved, but it may shrink enough when
+  // A game that is too large to work out even as written can seldom be solved, but it may shrink enough when
   // one knob, such as the number of players, is at its least.
   // Null if it does not. A goal that bots or best play made may be simulated in a game of any size.
   const Trial* placeForChoices() {

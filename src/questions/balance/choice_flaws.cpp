@@ -134,7 +134,7 @@ void judgeDefaults(const ir::Rules& rules, const Report& solved, std::size_t pla
 
 }  // namespace
 
-void findChoiceFlaws(const ir::Program& program, const Options& options, bool isTooLarge,
+void findChoiceFlaws(const ir::Program& program, const Options& options, bool looksTooLarge,
                      const Budget& budget, Findings& findings, std::vector<Diagnostic>& notes) {
   const ir::Rules& rules = *program.rules;
   const auto isUsers = [&](const ir::ChoiceSite& each) { return rules.sources.isUsers(each.span); };
@@ -144,16 +144,17 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, bool is
                              "add a line such as `maximize score`"));
   }
   if (rules.goals.empty() || rules.choices.empty()) return;
-  const Diagnostic tooLarge =
-      diagnose(Cause::OutOfReach,
-               "the game is too large to solve, so false choices and useless options were not looked for",
-               Remedy{"check a smaller one with {}: fewer players, or a lower target", "set"});
-  if (isTooLarge) return notes.push_back(tooLarge);
+  const Diagnostic tooLarge = diagnose(
+      Cause::OutOfReach,
+      "the game is too large to solve, so false choices and useless options were not looked for",
+      Hint(Remedy{"check a smaller one with {}: fewer players, or a lower target", "set"})
+          .then("\n", looksTooLarge ? Hint(Remedy{"{} tries for longer", "method", "exact"}) : Hint()));
   Options solving = options;
   solving.only = {"goal"};
   solving.seats.clear();
   if (solving.method == Method::Simulate) solving.method = Method::Auto;
   try {
+    if (looksTooLarge && !odds::isQuickToSolve(program, solving)) return notes.push_back(tooLarge);
     const Report solved = odds::solve(program, {}, solving, odds::IfTooLarge::Stop);
     budget.check();
     if (!solved.results[0].goal->total.bounded) {

@@ -56,8 +56,8 @@ void findOutcomeFlaws(const Survey& survey, Prover& prover, Findings& findings);
 void findDeadBranches(const ir::Program& program, const Survey& survey, Prover& prover,
                       const Options& options, const Budget& budget, Findings& findings);
 /// False choices, useless options and weak defaults, as the options set the knobs. What stops it becomes a
-/// note. `isTooLarge` says that the game is already known to be past solving.
-void findChoiceFlaws(const ir::Program& program, const Options& options, bool isTooLarge,
+/// note. A game that `looksTooLarge` gets only a brief try.
+void findChoiceFlaws(const ir::Program& program, const Options& options, bool looksTooLarge,
                      const Budget& budget, Findings& findings, std::vector<Diagnostic>& notes);
 /// Defaults that use what their chooser cannot know, at one setting.
 void findPeekingDefaults(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,

@@ -1,5 +1,7 @@
 // Answers that have a goal in them.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/advise/advise.hpp"
@@ -59,6 +61,12 @@ std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOp
         diagnose(Cause::NoEffect,
                  "each position stands for all that the rules treat alike, such as "
                  "the same items in another order, or cards that differ only in what is never read"));
+  }
+  if (isSolved && wanted.writeTable && !best.capped().empty()) {
+    answer.notes.push_back(diagnose(
+        Cause::NoEffect, fmt::format("in the table, the furthest value of {} also stands for all beyond it, "
+                                     "which the rules treat alike",
+                                     listed(std::vector(best.capped().begin(), best.capped().end())))));
   }
   if (wanted.maps && isSolved) strategy.maps = advise::mapsOf(best, wanted.at, budget);
   if (wanted.facts && isSolved) strategy.facts = advise::factsOf(best, budget);
@@ -139,6 +147,17 @@ Answer answerWithGoal(const ir::Program& program, const ir::KnobValues& knobs, c
   addGoal(answer, goals.goal, notes, *program.rules, knobs, options);
   answer.result.players = std::move(goals.players);
   return answer;
+}
+
+bool isQuickToSolve(const ir::Program& program, Options options) {
+  options.best = true;
+  const BudgetInForce budget(options);
+  return onDeepStack([&] {
+    Interner interner;
+    const ir::KnobValues knobs = setKnobs(program, options.set, interner);
+    const ir::Program live = solve::withLiveGoals(program, knobs).value_or(program);
+    return !GoodPlay(live, knobs, {.mostWork = solve::workForComparisons}, options, budget).isLeftToBots();
+  });
 }
 
 Report solve(const ir::Program& program, StrategyOptions wanted, Options options, IfTooLarge ifTooLarge) {

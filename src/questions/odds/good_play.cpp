@@ -66,7 +66,8 @@ void GoodPlay::leaveToBots() {
 void GoodPlay::solveAnyGame() {
   exploration_ =
       explore(options_.asWritten,
-              solve::workAllowed(options_, rules_.usesSecretly ? workWithSecrets : solve::workUnderAuto));
+              solve::workAllowed(options_, rules_.usesSecretly ? std::min(workWithSecrets, wanted_.mostWork)
+                                                               : wanted_.mostWork));
   const std::string description = nash::describeGame(*exploration_, options_.asWritten);
   const nash::Sides sides = exploration_->sides();
   // That solver finds only player 1's fraction, which must then be everyone's.

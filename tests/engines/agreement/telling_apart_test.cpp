@@ -258,6 +258,20 @@ TEST(TellingApart, LargeDiceAsKeys) {
                      15});
 }
 
+TEST(TellingApart, ADieInALoopIsANewKeyInEachTurn) {
+  Coverage coverage;
+  for (const char* rules : {
+           R"(var h = repeated(0, 12); h[d12] = 1; let old = h
+              for i in 1..d2 { let k = d12; h[k] += old[k] + 1 }
+              output h.max() == 1)",
+           R"(var seen = []; for i in 1..d1 { seen.add(d12) }; let old = seen; var repeats = 0
+              for i in 1..d2 { let k = d12; if k in seen and k not in old { repeats += 1 }; seen.add(k) }
+              output repeats > 0)"}) {
+    EXPECT_EQ(disagreement(rules, coverage, 10'000), "") << rules;
+  }
+  EXPECT_EQ(coverage.models, 2U);
+}
+
 TEST(TellingApart, LateShuffles) {
   const Grammar grammar{
       {'s', {3, {"shuffled(1..4)", "shuffled([1, 1, 2, 3])", "shuffled([d2, 3, 4])", "shuffled(3d2)"}}},

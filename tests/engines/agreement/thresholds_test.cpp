@@ -61,7 +61,7 @@ TEST(Thresholds, ShortListsAgreeWithBruteForce) {
        "var team = [Hero(name: \"a\", hp: 1), Hero(name: \"b\", hp: 2), Hero(name: \"c\", hp: 1)]\n"
        "for turn in 1..d2 + 1 {\n  xs[d2] -= 1\n  bag[\"a\"] += xs[2]\n  team[2].hp -= xs[1]\n  $s\n  "
        "$s\n}\noutput $o\noutput "
-       "bag[\"a\"] > 1\n",
+       "bag[\"a\"] > 1\noutput xs[1] > 0 and xs[2] < 1\n",
        {"keeps each item of `xs`", "keeps each item of `team`", "keeps each item of `bag`",
         "or less in `xs` as one value"},
        16});

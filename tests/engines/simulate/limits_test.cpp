@@ -5,15 +5,19 @@
 namespace oddsworth::simulate::test {
 namespace {
 
-TEST(Plays, AreAMillionUnlessTheRulesAreHeavy) {
-  EXPECT_EQ(Model("output d6").sample({}).plays, 1'000'000U);
+TEST(Plays, AreEnoughForAUsefulPrecisionUnlessTheRulesAreHeavy) {
+  EXPECT_EQ(Model("output d6").sample({}).plays, 100'000U);
+  // It takes about 9,600 records to know an even chance to a point.
+  const std::uint64_t forARareLabel = Model("if d50 == 1 { output d2 == 1 }").sample({}).plays;
+  EXPECT_GT(forARareLabel, 450'000U);
+  EXPECT_LT(forARareLabel, 550'000U);
   // Sorting is charged a step an item. The run is cancelled as soon as it has made its plan.
   const Model heavy("let n = d1\nlet many = 1..(n * 1_000_000)\noutput many.sorted()[d6] as \"x\"");
   std::atomic<bool> cancel = false;
   std::uint64_t planned = 0;
   heavy.sample({.cancel = &cancel, .progress = [&](const Progress& progress) {
                   planned = progress.total;
-                  cancel = planned != defaultPlays;
+                  cancel = planned != 100'000;
                 }});
   EXPECT_EQ(planned, 200U);
 }

@@ -53,6 +53,30 @@ class Positions(ProgramTest):
     def test_a_condition_on_an_item_keeps_the_order(self) -> None:
         self.assertEqual([each["when"] for each in self.at("hand[1] == 4, hand[2] == 2")], ["hand == [4, 2]"])
 
+    def test_a_reading_that_no_position_has_is_refused(self) -> None:
+        said = self.complaint("solve", HAND, "--at", "hand.max() == 3")
+        self.assertIn("no position is named by `hand.max()`", said)
+        self.assertIn("hand.sum()", said)
+
+    def test_a_reading_of_a_larger_hand_does_not_name_that_of_the_hand(self) -> None:
+        rules = """
+            var hand = 1d4
+            while hand.size() < 4 and choose(name: "more") { hand.add(d4) }
+            let s = hand.plus(pool(5)).sum()
+            maximize if s > 12 { 0 } else { s }"""
+        self.assertIn(
+            "no position is named", self.complaint("solve", rules, "--at", "hand.plus(pool(5)).sum() == 6")
+        )
+
+    def test_check_judges_a_small_game_whose_default_must_be_simulated(self) -> None:
+        rules = """
+            var pot = 0
+            for t in 1..3 {
+              pot += if choose(name: "m", default: normal(0, 1) * uniform(0, 1) > 0) { d6 } else { -1 }
+            }
+            maximize pot"""
+        self.assertIn("`m` is no real decision", self.call("check", rules).stdout)
+
     def test_the_table_has_a_column_for_each_reading(self) -> None:
         with TemporaryDirectory() as folder:
             table = Path(folder, "table.csv")
