@@ -97,7 +97,7 @@ class Attempter {
       throw Error(Error::Kind::Limit, std::move(late));
     } catch (const ir::PlacedFault& placed) {
       if (isGoodEnough_ && placed.fault.tooLarge) return true;
-      if (!plan.readsAhead) throw;
+      if (!plan.readsAhead && !(plan.addsCurves && placed.fault.tooLarge)) throw;
       tactics_.readsAhead = false;
       return false;
     }

@@ -180,11 +180,8 @@ Plan makePlan(const ir::Program& program, Tactics tactics) {
   if (!isApart) step("arrangeLikePlaces", arrangeLikeItems, Arranging::Changed, techniques, nullptr);
   if (!tactics.forSolver) step("splitShortLists", splitShortLists, techniques);
   // A roll must not be put off past a choice that may depend on it.
-  if (!tactics.forSolver && tactics.readsAhead && addBellCurves(made, techniques)) {
-    made = tidied(made);
-    // The square of an sd may be too large where the roll is not.
-    plan.readsAhead = true;
-  }
+  plan.addsCurves = !tactics.forSolver && tactics.readsAhead && addBellCurves(made, techniques);
+  if (plan.addsCurves) made = tidied(made);
   step("takePoolsApart", takePoolsApart, tactics, techniques);
   if (!isApart) step("arrangeLikeItems", arrangeLikeItems, Arranging::All, techniques, nullptr);
   if (tactics.watchLoops) step("watchLoops", watchLoops);

@@ -78,6 +78,7 @@ struct Plan {
   Keeping keeping = Keeping::Together;
   bool mayHaveParts = false;  ///< Another way of keeping may suit it.
   bool readsAhead = false;  ///< It works out readings that a play may never come to, so a fault may be false.
+  bool addsCurves = false;  ///< It squares an sd, which may then be too large where the roll is not.
 };
 
 /// Which optional rewrites to use. engines/exact/retries.hpp changes these for rules that the usual plan does
@@ -85,7 +86,7 @@ struct Plan {
 struct Tactics {
   bool totals = true;       ///< Keep a running total beside the state, not in it.
   bool guesses = true;      ///< Guess one reading of a pool that another needs, and check it afterwards.
-  bool readsAhead = true;   ///< Keep the readings of a list up to date, in place of the list.
+  bool readsAhead = true;   ///< Keep readings in place of a list, and variances in place of normal rolls.
   bool watchLoops = false;  ///< Stop in loops that roll nothing too, to learn why they do not end.
   bool forSolver = false;   ///< The solver runs the first function, and keeps each of its states for good.
   bool summarisesLoops = false;  ///< For the solver: summarise loops that it would rather play in place.

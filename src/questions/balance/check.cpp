@@ -28,7 +28,7 @@ constexpr std::uint64_t playsASetting = 100'000;
 constexpr std::size_t mostOutcomes = 16;
 // What the survey may cost in all, if no knobs were named: this for exact settings, and these steps for
 // plays.
-constexpr double workToSurvey = 2 * workOfASecond;
+constexpr double workToSurvey = 3 * workOfASecond;
 constexpr double stepsToSurvey = 1e8;
 // Its ends, and the middle.
 constexpr double fewestValuesOfAKnob = 3;

@@ -147,6 +147,7 @@ TEST(BellCurves, ARollIsNotIndependentOfItself) {
         "var t = 0.0; var n = 0; while t < 3 { t += normal(1, 1); n += 1 }; output n"}) {
     EXPECT_EQ(oddsOf(rules).refusals.size(), 1U) << rules;
   }
+  EXPECT_FALSE(oddsOf("output normal(0, 1e200) + normal(0, 1) > 0").refusals.empty());
   EXPECT_THROW(oddsOf("output normal(0, d3 - 2) + normal(0, 1) > 1"), Error);
 }
 
