@@ -165,8 +165,7 @@ class Worker {
              rules_.sources.diagnose(Cause::OutOfReach, span, "it is as rare as the far tail that was cut")});
       } else {
         odds_.notes.push_back(rules_.sources.diagnose(
-            Cause::LeftOut, span,
-            "the labels of this output go on without limit, so the rarest of them are left out"));
+            Cause::LeftOut, span, "this output has more labels, which are left out as they are so rare"));
       }
     }
   }

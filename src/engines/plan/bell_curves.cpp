@@ -2,6 +2,8 @@
 // as its mean and variance, through sums, scalings, branches and loops. It is rolled when something else is
 // done with it. A value that a play may use twice is rolled at once, since it is not independent of itself.
 
+#include <cmath>
+
 #include "engines/plan/outlining.hpp"
 #include "support/values/arithmetic.hpp"
 
@@ -248,6 +250,13 @@ class CurveAdder {
   bool meet_ = false;
 };
 
+// A variance is scaled by the square of a factor, and one that underflowed would pass for certainty.
+bool mayVanishIfSquared(const ir::ValueInfo& value) {
+  constexpr double tiny = 1e-30;
+  return value.isConstant && value.kind == Kind::Real && toReal(value.constant) != 0 &&
+         std::abs(toReal(value.constant)) < tiny;
+}
+
 }  // namespace
 
 bool addBellCurves(Program& program, Techniques& techniques) {
@@ -257,7 +266,7 @@ bool addBellCurves(Program& program, Techniques& techniques) {
     visitNodes(function.body, [&](const Node& node) {
       if (node.op == Op::Normal) rolls.push_back(node.span);
     });
-    if (rolls.empty()) continue;
+    if (rolls.empty() || std::ranges::any_of(function.values, mayVanishIfSquared)) continue;
     Function added = function;
     selectChanges(added);
     if (!CurveAdder(added).run()) continue;

@@ -9,6 +9,7 @@
 #include "support/base/diagnostic.hpp"
 #include "support/base/endless.hpp"
 #include "support/base/normal.hpp"
+#include "support/base/work.hpp"
 
 namespace oddsworth::solve {
 namespace {
@@ -19,6 +20,9 @@ using runtime::Halt;
 constexpr double unseenError = unseenRecords / intervalErrors;
 // A simulation of this many steps takes a few seconds, when most of them look up a pick.
 constexpr std::uint64_t stepsUnderBestPlay = 40'000'000;
+constexpr std::uint64_t stepsInAUnitOfWork = 3;
+// Sampling stops once so many have gone on plays that did not end, however many plays were asked for.
+constexpr double mostWastedSteps = 1e8;
 constexpr std::uint64_t playsToMeasure = 16;
 constexpr std::uint64_t stepsToMeasure = 200'000;
 
@@ -112,6 +116,8 @@ std::vector<Goal::Figure> sample(const ir::Program& program, bool isByPlayer, co
   // Each round at most doubles the plays, and is cut to the steps that are left.
   const auto playsWanted = [&](const simulate::Effort& done) -> std::uint64_t {
     const std::uint64_t most = std::clamp<std::uint64_t>(done.plays, 1, mostPlays);
+    if (static_cast<double>(done.unresolved) * static_cast<double>(options.maxSteps) >= mostWastedSteps)
+      return 0;
     if (options.plays) return std::min(most, *options.plays - done.plays);
     if (done.plays < fewestPlays && done.unresolved == 0) return std::min(most, fewestPlays - done.plays);
     if (done.steps >= sampling.mostSteps) return 0;
@@ -121,7 +127,8 @@ std::vector<Goal::Figure> sample(const ir::Program& program, bool isByPlayer, co
   std::vector<Earnings> goals(std::max<std::size_t>(sampling.fewestSeats, 1));
   plays = 0;
   while (const std::uint64_t more = playsWanted(pool.effort())) {
-    rules.optimise(plays, static_cast<double>(more) * pool.stepsPerPlay());
+    const std::uint64_t ahead = options.plays && plays > 0 ? *options.plays - plays : more;
+    rules.optimise(plays, static_cast<double>(ahead) * pool.stepsPerPlay());
     round.first = plays + 1;
     round.earned.resize(isByPlayer ? 0 : more);
     round.earnedBy.resize(isByPlayer ? more : 0);
@@ -131,6 +138,7 @@ std::vector<Goal::Figure> sample(const ir::Program& program, bool isByPlayer, co
     plays += more;
   }
   const simulate::Effort effort = pool.effort();
+  addToWork(effort.steps / stepsInAUnitOfWork);
   const bool cutsATail =
       effort.unresolved != 0 && (round.goesOnEarning || mayBeOnlyLong(effort.longest, options.maxSteps));
   std::vector<Goal::Figure> figures;

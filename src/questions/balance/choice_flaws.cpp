@@ -155,7 +155,9 @@ void findChoiceFlaws(const ir::Program& program, const Options& options, bool lo
   if (solving.method == Method::Simulate) solving.method = Method::Auto;
   try {
     if (looksTooLarge && !odds::isQuickToSolve(program, solving)) return notes.push_back(tooLarge);
-    const Report solved = odds::solve(program, {}, solving, odds::IfTooLarge::Stop);
+    // The summary is slow, and only says which choice is to blame for a weak tactic.
+    const StrategyOptions wanted{.summary = rules.choices.size() > 1 || rules.mayHide() || rules.hasOwnGoals};
+    const Report solved = odds::solve(program, wanted, solving, odds::IfTooLarge::Stop);
     budget.check();
     if (!solved.results[0].goal->total.bounded) {
       return notes.push_back(unsettledNote("goal", " under best play, so the choices were not checked"));

@@ -148,6 +148,7 @@ TEST(BellCurves, ARollIsNotIndependentOfItself) {
     EXPECT_EQ(oddsOf(rules).refusals.size(), 1U) << rules;
   }
   EXPECT_FALSE(oddsOf("output normal(0, 1e200) + normal(0, 1) > 0").refusals.empty());
+  EXPECT_FALSE(oddsOf("output (normal(0, 1) + normal(0, 1)) * 1e-170 * 1e170 > 1").refusals.empty());
   EXPECT_THROW(oddsOf("output normal(0, d3 - 2) + normal(0, 1) > 1"), Error);
 }
 

@@ -14,6 +14,12 @@ WALK = "var x = 1; var p = 0; while x > 0 { x += d{-1, 1}; p += 1 }; "
 
 
 class Tails(ProgramTest):
+    def test_a_simulated_goal_stops_when_many_plays_do_not_end(self) -> None:
+        rules = "var x = 0; if d4 == 1 { loop { x = 1 - x } }; maximize d6"
+        [result] = self.report(rules, "--method", "simulate", "--plays", "100000")["results"]
+        self.assertLess(result["plays"], 200)
+        self.assertGreater(result["goal"]["unresolved"], 0.1)
+
     def result(self, rules, *options):
         return json.loads(self.call(rules, "--format=json", *options).stdout)["results"][0]
 
