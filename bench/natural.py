@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from timing import MODELS, ROOT, Bench, BenchmarkError, Run, Table, duration
+from timing import MODELS, ROOT, Bench, BenchmarkError, Command, Run, Table, duration
 
 JSON = ["--format", "json"]
 # What release 1.0.0 took for Risk at 1000 a side, on the machine of docs/performance.md.
@@ -56,7 +56,7 @@ def everyday(bench: Bench) -> Table:
     paths = sorted((MODELS / "everyday").glob("*.odds"))
     exact = 0
     for path in paths:
-        command = [bench.oddsworth, path, *JSON]
+        command: Command = [bench.oddsworth, path, *JSON]
         auto, simulated = bench.race(command, [*command, "--method", "simulate"], repeats=1)
         check_against_plays(bench, path, auto)
         exact += is_exact(auto)
@@ -91,7 +91,8 @@ def long_rules(bench: Bench) -> Table:
             paths = [Path(folder, f"{lines}.odds") for lines in (count // 2, count)]
             for path in paths:
                 path.write_text("\n".join(["var x = 0", *map(line, range(int(path.stem))), "output x"]))
-            half, whole = bench.race(*([bench.oddsworth, path, *JSON] for path in paths))
+            commands: list[Command] = [[bench.oddsworth, path, *JSON] for path in paths]
+            half, whole = bench.race(*commands)
             table.add(
                 name,
                 f"{count:,}",
