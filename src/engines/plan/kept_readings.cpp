@@ -3,14 +3,16 @@
 // list, and hands with the same total are one state. A pool's fold must also be blind to order. A fold now
 // runs whether or not it is read, so it must have no effect, and a fault in it may be none of the rules'.
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <utility>
 
 #include "engines/plan/collections.hpp"
+#include "engines/plan/fold_names.hpp"
+#include "engines/plan/fold_search.hpp"
 #include "engines/plan/telling_apart.hpp"
-#include "ir/core/own_names.hpp"
-#include "support/base/disjoint_sets.hpp"
 #include "support/values/lists.hpp"
 
 namespace oddsworth::plan {
@@ -18,49 +20,6 @@ namespace {
 
 // Each version of a list carries a copy of each.
 constexpr std::size_t mostFolds = 40;
-constexpr std::size_t largestFold = 400;
-constexpr Slot mostEndItems = 32;
-constexpr std::size_t longestName = 60;
-
-const Type wholeType{Type::Form::Int, {}, {}, {}, {Kind::Int}};
-const Type truthType{Type::Form::Bool, {}, {}, {}, {Kind::Int}};
-
-enum class Reads : std::uint8_t { Size, SmallSize, First, Last, Sorted, Count, Sum, Extreme, Loop };
-
-struct Reader {
-  Reads reads = Reads::Size;
-  const Node* node = nullptr;  // What is replaced.
-  Id list = 0;
-  Slot most = 0;  // How many items it needs, or up to what size.
-  std::size_t fold = 0;
-};
-
-struct Fold {
-  Reader reader;
-  Ids start{};                        // These have the kinds of its state.
-  std::size_t first = 0;              // Where that is, in the state of all the folds.
-  Node turn{};                        // For a loop: {counter or count, carried..., item... => state...}.
-  std::optional<std::size_t> stop{};  // The slot that leaves its start once the loop has ended early.
-  bool counts = false;                // Its last slot is the number of items so far.
-};
-
-// The versions of a list that need not be made.
-struct Variable {
-  Ids members;
-  std::vector<Reader> readers;
-  std::vector<Kind> item;
-  bool isPool = false;
-  std::vector<Fold> folds;
-  Ids start;
-  std::vector<std::uint32_t> names;
-};
-
-using NewNames = std::vector<std::pair<std::string, const Type*>>;
-
-bool grows(const Function& function, const Node& node) {
-  if (node.op == Op::PoolAdd) return constantOf(function, node.arguments[1]) > 0;
-  return isOneOf(node.op, {Op::Append, Op::Concat, Op::PoolPlus});
-}
 
 // Equal for two nodes that do the same to the same values, taking one list for the other.
 std::vector<Slot> shapeOf(const Function& function, const Node& outer, const Ids& alike) {
@@ -87,286 +46,20 @@ std::vector<Slot> shapeOf(const Function& function, const Node& outer, const Ids
   return shape;
 }
 
-// Finds the lists that are only added to and read by folds.
-class ReaderSearch {
- public:
-  ReaderSearch(const Flows& flows, const EffectTable& effects, const Folding& folding)
-      : flows_(flows), function_(flows.function), effects_(effects), folding_(folding) {
-    if (folding.forGoal == nullptr) return;
-    visitNodes(folding.forGoal->body, [&](const Node& node) {
-      neededValues_.insert(node.results.begin(), node.results.end());
-      if (node.regions.empty()) return;
-      neededLabels_.insert(node.label);
-      neededValues_.insert(node.regions[0].parameters.begin(), node.regions[0].parameters.end());
-    });
-  }
-
-  std::vector<Variable> run() {
-    const std::vector<bool> isGone = findGone();
-    DisjointSets versions(isGone.size());
-    for (Id id = 0; id < isGone.size(); ++id) {
-      for (const Id earlier : isGone[id] ? earlierOf(id) : Ids{}) {
-        if (isGone[earlier]) versions.unite(id, earlier);
-      }
-    }
-    std::map<Id, Variable> variables;
-    for (Id id = 0; id < isGone.size(); ++id) {
-      if (isGone[id]) variables[versions.find(id)].members.push_back(id);
-    }
-    std::vector<Variable> found;
-    for (auto& [leader, variable] : variables) {
-      if (isWanted(variable) && findReaders(variable) && findItem(variable))
-        found.push_back(std::move(variable));
-    }
-    return found;
-  }
-
- private:
-  bool isNeeded(Id id) const { return folding_.forGoal == nullptr || neededValues_.contains(id); }
-
-  bool isNeeded(const Node& node) const {
-    if (folding_.forGoal == nullptr) return true;
-    if (!node.regions.empty()) return neededLabels_.contains(node.label);
-    if (!node.results.empty()) return std::ranges::any_of(node.results, [&](Id id) { return isNeeded(id); });
-    return node.op != Op::Output && (flows_.parentOf(node) == nullptr || isNeeded(*flows_.parentOf(node)));
-  }
-
-  Ids earlierOf(Id id) const {
-    return flows_.isMerge(id) ? flows_.sources[id] : Ids{makerOf(id).arguments[0]};
-  }
-  const Node& makerOf(Id id) const { return *flows_.origins[id].node; }
-
-  std::vector<bool> findGone() {
-    std::vector<bool> isGone(flows_.uses.size());
-    Ids kept;
-    for (Id id = 0; id < isGone.size(); ++id) {
-      if (function_.kind(id) != Kind::List || flows_.origins[id].node == nullptr) continue;
-      // What a `Groups` builds is better read face by face.
-      if (!flows_.isMerge(id) && !grows(function_, makerOf(id))) continue;
-      isGone[id] = true;
-      const auto readsAll = [&](Flows::Use use) {
-        return isNeeded(*use.node) && !(use.position == 0 && grows(function_, *use.node)) && !readerOf(use);
-      };
-      if (makerOf(id).op == Op::Groups || std::ranges::any_of(flows_.uses[id], readsAll)) kept.push_back(id);
-    }
-    while (!kept.empty()) {
-      const Id id = kept.back();
-      kept.pop_back();
-      if (!isGone[id]) continue;
-      isGone[id] = false;
-      if (isNeeded(id) || isCounted(makerOf(id))) std::ranges::copy(earlierOf(id), std::back_inserter(kept));
-      if (flows_.origins[id].isParameter && isCounted(makerOf(id)))
-        kept.push_back(makerOf(id).results[flows_.origins[id].position - firstCarriedParameter(makerOf(id))]);
-    }
-    return isGone;
-  }
-
-  bool isLengthOf(Id id, Id list) const {
-    const Node* length = flows_.origins.madeBy(id, Op::Length);
-    return length != nullptr && length->arguments[0] == list;
-  }
-
-  std::optional<Reader> endReader(const Node& read) const {
-    const Id list = read.arguments[0];
-    const Id index = read.arguments[1];
-    Reader reader{Reads::First, &read, list, constantOf(function_, index).value_or(0)};
-    const Node* least = flows_.origins.madeBy(index, Op::Min);
-    const Node* back = flows_.origins.madeBy(index, Op::Subtract);
-    if (isLengthOf(index, list)) {
-      reader = {Reads::Last, &read, list, 1};
-    } else if (back != nullptr && isLengthOf(back->arguments[0], list)) {
-      reader = {Reads::Last, &read, list,
-                std::min(constantOf(function_, back->arguments[1]).value_or(-1), mostEndItems) + 1};
-    } else if (least != nullptr && isLengthOf(least->arguments[1], list)) {
-      reader.most = constantOf(function_, least->arguments[0]).value_or(0);
-    }
-    return reader.most >= 1 && reader.most <= mostEndItems ? std::optional(reader) : std::nullopt;
-  }
-
-  // The highest or lowest of a pool of Ints.
-  bool isExtreme(const Node& groups) const {
-    const Region& body = groups.regions[0];
-    const auto isPlain = [&](Id id) { return id == body.parameters[0] || function_.isConstant(id); };
-    return body.nodes.size() == 1 && isJump(body.nodes[0]) && firstCarriedParameter(groups) == 2 &&
-           function_.kind(body.parameters[0]) == Kind::Int &&
-           std::ranges::all_of(body.nodes[0].arguments, isPlain);
-  }
-
-  // What it reads besides the list and its length.
-  Ids inputsOf(const Reader& reader) const {
-    const Node& node = *reader.node;
-    if (!isOneOf(reader.reads, {Reads::Count, Reads::Sum, Reads::Extreme, Reads::Loop})) return {};
-    Ids inputs = part(node.arguments, node.op == Op::For ? 2 : 1);
-    if (!node.regions.empty()) inputs = joined(inputs, freeValues(function_, node.regions[0]));
-    if (node.op == Op::For) std::erase(inputs, reader.list);
-    return inputs;
-  }
-
-  bool areSettledBy(const Ids& inputs, std::uint32_t time) const {
-    return std::ranges::all_of(inputs, [&](Id id) {
-      const Origins::Origin& origin = flows_.origins[id];
-      return origin.node == nullptr ||
-             (origin.time <= time && !origin.isParameter && flows_.parentOf(*origin.node) == nullptr);
-    });
-  }
-
-  std::optional<Reader> readerOf(Flows::Use use) const {
-    const Node& node = *use.node;
-    if (use.position != 0) return std::nullopt;
-    Reader reader{Reads::Loop, &node, node.arguments[0]};
-    if (node.op == Op::Length || node.op == Op::PoolSize) {
-      reader.reads = Reads::Size;
-    } else if (node.op == Op::Sort) {
-      reader.reads = Reads::Sorted;
-    } else if (node.op == Op::PoolCount) {
-      reader.reads = Reads::Count;
-    } else if (node.op == Op::SumBy) {
-      // Reals would be rounded differently in another order.
-      if (!std::ranges::all_of(node.results, [&](Id id) { return function_.kind(id) == Kind::Int; }))
-        return std::nullopt;
-      reader.reads = Reads::Sum;
-    } else if (node.op == Op::Groups && node.pools() == 1) {
-      if (isExtreme(node)) reader.reads = Reads::Extreme;
-    } else if (const std::optional<ItemWalk> walk = walkReading(flows_, node)) {
-      const auto readsMore = [&](Flows::Use other) {
-        return flows_.isInside(*other.node, *walk->loop) && std::ranges::count(walk->reads, other.node) == 0;
-      };
-      if (std::ranges::any_of(flows_.uses[reader.list], readsMore)) return std::nullopt;
-      const auto isInIt = [&](Id id) {
-        return &makerOf(id) == walk->loop || flows_.isInside(makerOf(id), *walk->loop);
-      };
-      if (std::ranges::any_of(flows_.targets[reader.list], isInIt)) return std::nullopt;
-      reader.node = walk->loop;
-    } else {
-      return node.op == Op::Get || node.op == Op::Item ? endReader(node) : std::nullopt;
-    }
-    if (!areSettledBy(inputsOf(reader), flows_.origins[reader.list].begun)) return std::nullopt;
-    if (reader.node->regions.empty()) return reader;
-    const Effects effects = effects_.inside(function_, *reader.node);
-    if (effects.random || (folding_.mayFail ? effects.isBarrier() : !effects.isHarmless()) ||
-        sizeOf(reader.node->regions[0]) > largestFold)
-      return std::nullopt;
-    if (reader.reads != Reads::Loop || node.op != Op::Groups) return reader;
-    const std::optional<Blind> blind = orderBlind(flows_, effects_, node);
-    return blind && !blind->appends() && countsAdd(flows_, node, *blind) ? std::optional(reader)
-                                                                         : std::nullopt;
-  }
-
-  bool isWanted(const Variable& variable) const {
-    const auto isHeld = [&](Id id) { return folding_.held.contains(id); };
-    return (folding_.forGoal == nullptr || std::ranges::any_of(variable.members, isHeld)) &&
-           std::ranges::any_of(variable.members, [&](Id id) {
-             return isLoop(makerOf(id)) || isOneOf(makerOf(id).op, {Op::Append, Op::PoolAdd, Op::Concat});
-           });
-  }
-
-  // From what size on it makes no difference to this use, if that is known.
-  std::optional<Slot> sizeNeededBy(Flows::Use use) const {
-    const Op op = use.node->op;
-    const auto bound =
-        isComparison(op) || op == Op::Min ? constantOf(function_, Flows::otherOf(use)) : std::nullopt;
-    if (!bound || *bound < 0 || *bound == INT64_MAX) return std::nullopt;
-    const bool isReached = op == Op::Min || op == (use.position == 0 ? Op::Less : Op::LessEqual);
-    return *bound + (isReached ? 0 : 1);
-  }
-
-  // A size that is only compared need not be counted far, and one that only finds items is not needed at all.
-  void addSmallSizes(Variable& variable) const {
-    std::unordered_set<const Node*> replaced;
-    for (const Reader& reader : variable.readers) replaced.insert(reader.node);
-    const auto isReplaced = [&](Flows::Use use) { return replaced.contains(use.node) && use.position == 1; };
-    std::vector<Reader> small;
-    for (const Reader& reader : variable.readers) {
-      if (reader.reads != Reads::Size) continue;
-      const Id size = reader.node->results[0];
-      if (std::ranges::any_of(flows_.targets[size], [&](Id id) { return isNeeded(id); })) return;
-      for (const Flows::Use use : flows_.uses[size]) {
-        if (!isNeeded(*use.node) || isReplaced(use)) continue;
-        if (const std::optional<Slot> most = sizeNeededBy(use)) {
-          small.push_back({Reads::SmallSize, use.node, reader.list, *most});
-        } else if (use.node->op != Op::Subtract || !flows_.targets[use.node->results[0]].empty() ||
-                   !std::ranges::all_of(flows_.uses[use.node->results[0]], isReplaced)) {
-          return;
-        }
-      }
-    }
-    variable.readers.insert(variable.readers.end(), small.begin(), small.end());
-  }
-
-  bool findReaders(Variable& variable) const {
-    std::uint32_t begun = UINT32_MAX;
-    for (const Id id : variable.members) begun = std::min(begun, flows_.origins[id].begun);
-    std::unordered_set<const Node*> seen;
-    for (const Id id : variable.members) {
-      for (const Flows::Use use : flows_.uses[id]) {
-        const std::optional<Reader> reader = readerOf(use);
-        if (!reader || !seen.insert(reader->node).second) continue;
-        if (areSettledBy(inputsOf(*reader), begun)) {
-          variable.readers.push_back(*reader);
-        } else if (isNeeded(*use.node)) {
-          return false;
-        }
-      }
-    }
-    addSmallSizes(variable);
-    return !variable.readers.empty();
-  }
-
-  bool findItem(Variable& variable) const {
-    bool isList = false;
-    const auto note = [&](const Node& node) {
-      using enum Op;
-      const bool isOnPool = isOneOf(node.op, {PoolAdd, PoolPlus, PoolSize, PoolCount, SumBy, Groups});
-      variable.isPool |= isOnPool;
-      isList |= isOneOf(node.op, {Append, Concat, Length, Sort});
-      if (node.op == Append || node.op == PoolCount || node.op == PoolAdd)
-        variable.item = kindsOf(function_, part(node.arguments, node.op == PoolAdd ? 2 : 1));
-      if (node.op == SumBy) variable.item = kindsOf(function_, node.regions[0].parameters);
-      if (node.op == Groups)
-        variable.item =
-            kindsOf(function_, part(node.regions[0].parameters, 0, firstCarriedParameter(node) - 1));
-    };
-    const Layout* spelledOut = nullptr;
-    for (const Id id : variable.members) {
-      if (!flows_.isMerge(id)) note(makerOf(id));
-      for (const Id given : flows_.isMerge(id) ? flows_.sources[id] : makerOf(id).arguments) {
-        if (const Node* made = flows_.origins.madeBy(given, Op::MakeList)) spelledOut = made->layout;
-      }
-    }
-    for (const Reader& reader : variable.readers) {
-      note(*reader.node);
-      isList |= reader.reads == Reads::First;
-    }
-    if (variable.item.empty() && !variable.isPool && spelledOut != nullptr) variable.item = spelledOut->kinds;
-    // A pool may be read as the list of its groups, which adding to it does not just lengthen.
-    return !variable.item.empty() && !(isList && variable.isPool) &&
-           std::ranges::all_of(variable.readers, [&](const Reader& reader) {
-             return reader.reads != Reads::Sorted || reader.node->has(KeySlots(variable.item.size()));
-           });
-  }
-
-  const Flows& flows_;
-  const Function& function_;
-  const EffectTable& effects_;
-  const Folding& folding_;
-  std::unordered_set<Id> neededValues_;
-  std::unordered_set<Label> neededLabels_;
-};
-
 // Copies the function, with the state of the folds beside each version of their list.
 class ReadingKeeper {
  public:
   ReadingKeeper(Program& program, Function& function, const Flows& flows, NewNames& names)
       : program_(program), rules_(*program.rules), function_(function), flows_(flows), names_(names) {}
 
-  Kept run(std::vector<Variable> variables, Techniques& techniques) {
-    std::erase_if(variables, [&](Variable& variable) { return !findFolds(variable); });
+  Kept run(std::vector<FoldedList> variables, Techniques& techniques) {
+    std::erase_if(variables, [&](FoldedList& variable) { return !findFolds(variable); });
     if (variables.empty()) return Kept::Nothing;
     Kept kept = Kept::Readings;
-    for (Variable& variable : variables) {
-      nameFolds(variable);
+    for (FoldedList& variable : variables) {
+      nameFolds(rules_, function_, variable, names_);
       for (const Id id : variable.members) variables_[id] = &variable;
-      for (const Reader& reader : variable.readers) readers_[reader.node] = &reader;
+      for (const ListReader& reader : variable.readers) readers_[reader.node] = &reader;
       for (const Fold& fold : variable.folds) {
         const auto isList = [&](Id id) { return function_.kind(id) == Kind::List; };
         if (fold.reader.reads == Reads::Loop && std::ranges::any_of(fold.start, isList))
@@ -381,7 +74,7 @@ class ReadingKeeper {
   }
 
  private:
-  Id emptyList(const Variable& variable) {
+  Id emptyList(const FoldedList& variable) {
     return function_.constant(Kind::List,
                               fromList(addInterner(program_).intern(Layout::of(variable.item), nullptr, 0)));
   }
@@ -402,7 +95,7 @@ class ReadingKeeper {
     return std::nullopt;
   }
 
-  void makeTurn(const Variable& variable, Fold& fold) {
+  void makeTurn(const FoldedList& variable, Fold& fold) {
     const Node& loop = *fold.reader.node;
     const std::optional<ItemWalk> walk = walkOf(flows_, &loop);
     Nodes unused;
@@ -433,7 +126,7 @@ class ReadingKeeper {
     });
   }
 
-  Fold foldOf(const Variable& variable, const Reader& reader) {
+  Fold foldOf(const FoldedList& variable, const ListReader& reader) {
     const Node& node = *reader.node;
     const Id zero = function_.constant(Kind::Int, 0);
     Fold fold{reader, {zero}};
@@ -447,9 +140,9 @@ class ReadingKeeper {
     return fold;
   }
 
-  bool findFolds(Variable& variable) {
+  bool findFolds(FoldedList& variable) {
     std::map<std::vector<Slot>, std::size_t> numbers;
-    for (Reader& reader : variable.readers) {
+    for (ListReader& reader : variable.readers) {
       const Node& node = *reader.node;
       std::vector<Slot> key;
       if (isOneOf(reader.reads, {Reads::Count, Reads::Sum, Reads::Loop})) {
@@ -471,69 +164,7 @@ class ReadingKeeper {
     return true;
   }
 
-  // The reading as the designer wrote it, but of this variable and not of some function's parameter.
-  std::string wordsFor(Span span, const std::string& list) const {
-    const std::string text(rules_.sources.isUsers(span) ? rules_.sources.text(span) : "");
-    if (text.size() > longestName || text.find_first_of("{\n") != std::string::npos) return "";
-    const std::size_t dot = text.find_first_of(".([ ");
-    const std::size_t in = text.rfind(" in ");
-    if (list.find_first_of("( ") != std::string::npos)
-      return text.ends_with(')') && text.find('(') != std::string::npos ? text : "";
-    if (dot != std::string::npos && text[dot] == '.' && text.back() == ')')
-      return list + text.substr(text.rfind('.', text.find('(')));
-    if (in == std::string::npos || text.find_first_of("([", in) != std::string::npos) return "";
-    return fmt::format("{}.contains({})", list, text.substr(0, std::min(in, text.find(" not in "))));
-  }
-
-  std::pair<std::string, const Type*> nameOf(const Fold& fold, std::size_t slot, const std::string& list,
-                                             const Type* type) const {
-    const Node& node = *fold.reader.node;
-    const Slot most = fold.reader.most;
-    const Type* item = type != nullptr && type->parts.size() == 1 ? type->parts[0] : nullptr;
-    switch (fold.reader.reads) {
-      case Reads::Size: return {list + ".size()", &wholeType};
-      case Reads::SmallSize: return {fmt::format("min({}.size(), {})", list, most), &wholeType};
-      case Reads::First: return {fmt::format("the first {} of {}", most, list), type};
-      case Reads::Last: return {fmt::format("the last {} of {}", most, list), type};
-      case Reads::Sorted: return {list + ".sorted()", type};
-      case Reads::Extreme:
-        if (slot == 1) return {"min(" + list + ".size(), 1)", &wholeType};
-        return {list + (node.regions[0].nodes[0].op == Op::Exit ? ".max()" : ".min()"), item};
-      default: break;
-    }
-    // A reading of the list with more put in is kept for the list alone, which its words would not fit.
-    const std::string_view text = rules_.sources.text(node.span);
-    const bool addsMore = text.starts_with('(') || text.find(".plus(") != std::string_view::npos;
-    const std::string words = addsMore ? "" : wordsFor(node.span, list);
-    const bool isWhole = function_.kind(fold.start[slot]) == Kind::Int;
-    if (fold.start.size() == 1 && isWhole && !words.empty()) {
-      if (fold.reader.reads == Reads::Count)
-        return {list + ".count" + words.substr(words.find('(')), &wholeType};
-      return {words, fold.stop ? &truthType : &wholeType};
-    }
-    if (slot == 0 && fold.start.size() == 2 && (words == list + ".max()" || words == list + ".min()"))
-      return {words, item};
-    const std::uint32_t own = slot < node.results.size() ? function_.values[node.results[slot]].name : 0;
-    if (own != 0 && !addsMore)
-      return {fmt::format("{} of {}", rules_.names[own], list), rules_.nameTypes[own]};
-    return {fmt::format("(kept of {} for line {})", list, rules_.sources.line(node.span)), nullptr};
-  }
-
-  // Advice and `--explain` speak of values by their names.
-  void nameFolds(Variable& variable) {
-    std::uint32_t name = 0;
-    for (const Id id : variable.members) name = name != 0 ? name : function_.values[id].name;
-    variable.names.resize(variable.start.size());
-    if (name == 0) return;
-    for (const Fold& fold : variable.folds) {
-      for (std::size_t slot = 0; slot < fold.start.size(); ++slot) {
-        variable.names[fold.first + slot] = static_cast<std::uint32_t>(rules_.names.size() + names_.size());
-        names_.push_back(nameOf(fold, slot, rules_.names[name], rules_.nameTypes[name]));
-      }
-    }
-  }
-
-  Id withLast(Builder& build, const Variable& variable, Id kept, Slot most, const Ids& item) {
+  Id withLast(Builder& build, const FoldedList& variable, Id kept, Slot most, const Ids& item) {
     const Id length = build.op(Op::Length, {kept});
     const Id from =
         build.op(Op::Max, {build.whole(1), build.op(Op::Subtract, {length, build.whole(most - 2)})});
@@ -544,7 +175,7 @@ class ReadingKeeper {
     return build.op(Op::Append, joined({rest}, item), Kind::List);
   }
 
-  Ids stepped(Builder& build, const Variable& variable, const Fold& fold, Ids state, const Ids& item,
+  Ids stepped(Builder& build, const FoldedList& variable, const Fold& fold, Ids state, const Ids& item,
               Id count) {
     const Node& node = *fold.reader.node;
     const auto plus = [&](Id total, Id each) {
@@ -591,7 +222,7 @@ class ReadingKeeper {
     return build.when(build.op(Op::Equal, {state[*fold.stop], fold.start[*fold.stop]}), turn, state);
   }
 
-  Ids withItem(Builder& build, const Variable& variable, const Ids& state, const Ids& item, Id count) {
+  Ids withItem(Builder& build, const FoldedList& variable, const Ids& state, const Ids& item, Id count) {
     Ids next;
     for (const Fold& fold : variable.folds)
       next = joined(next,
@@ -600,7 +231,7 @@ class ReadingKeeper {
   }
 
   template <class Step>
-  Ids forEach(Builder& build, const Variable& variable, Id list, Id from, const Ids& start, Step step) {
+  Ids forEach(Builder& build, const FoldedList& variable, Id list, Id from, const Ids& start, Step step) {
     const Ids bounds = variable.isPool ? Ids{list} : Ids{from, build.op(Op::Length, {list})};
     Node loop =
         build.open(variable.isPool ? Op::Groups : Op::For, joined(bounds, start), build.valuesLike(start));
@@ -621,7 +252,7 @@ class ReadingKeeper {
     return results;
   }
 
-  Ids withAll(Builder& build, const Variable& variable, Ids state, Id list) {
+  Ids withAll(Builder& build, const FoldedList& variable, Ids state, Id list) {
     if (isEmptyList(function_, list)) return state;
     const Node* spelledOut = flows_.origins.madeBy(list, Op::MakeList);
     if (spelledOut == nullptr) {
@@ -636,7 +267,7 @@ class ReadingKeeper {
     return state;
   }
 
-  Ids stateOf(Builder& build, const Variable& variable, Id list) {
+  Ids stateOf(Builder& build, const FoldedList& variable, Id list) {
     const auto known = states_.find(list);
     return known != states_.end() && variables_.at(list) == &variable
                ? known->second
@@ -666,7 +297,7 @@ class ReadingKeeper {
     }
   }
 
-  void read(Builder& build, const Reader& reader) {
+  void read(Builder& build, const ListReader& reader) {
     const Node& node = *reader.node;
     const Fold& fold = variables_[reader.list]->folds[reader.fold];
     Ids values = part(states_[reader.list], fold.first, fold.start.size());
@@ -701,7 +332,7 @@ class ReadingKeeper {
 
   void derive(Builder& build, const Node& node) {
     const Id list = node.results[0];
-    const Variable& variable = *variables_[list];
+    const FoldedList& variable = *variables_[list];
     const Ids& given = node.arguments;
     if (node.op == Op::Select) {
       const auto chosen = [&](Builder& inside) { return stateOf(inside, variable, given[1]); };
@@ -753,32 +384,11 @@ class ReadingKeeper {
   Function& function_;
   const Flows& flows_;
   NewNames& names_;
-  std::unordered_map<Id, const Variable*> variables_;
-  std::unordered_map<const Node*, const Reader*> readers_;
+  std::unordered_map<Id, const FoldedList*> variables_;
+  std::unordered_map<const Node*, const ListReader*> readers_;
   std::unordered_map<Id, Ids> states_;
   std::unordered_map<Label, const Node*> targets_;
 };
-
-// They are numbered as if they followed all the others, but the solver's own names must stay last.
-void addNames(Program& program, const NewNames& names) {
-  // The copy still points to the types of the original.
-  const auto both =
-      std::make_shared<std::pair<std::shared_ptr<const Rules>, Rules>>(program.rules, *program.rules);
-  Rules& rules = both->second;
-  const std::size_t own = numberOf(rules, OwnName{});
-  for (Function& function : program.functions) {
-    for (ValueInfo& value : function.values) {
-      if (value.name < own) continue;
-      value.name = static_cast<std::uint32_t>(value.name < rules.names.size() ? value.name + names.size()
-                                                                              : value.name - ownNames.size());
-    }
-  }
-  for (const auto& [name, type] : names) {
-    rules.names.insert(rules.names.end() - std::ssize(ownNames), name);
-    rules.nameTypes.insert(rules.nameTypes.end() - std::ssize(ownNames), type);
-  }
-  program.rules = std::shared_ptr<const Rules>(both, &rules);
-}
 
 }  // namespace
 
@@ -789,14 +399,14 @@ Kept keepReadings(Program& program, const Folding& folding, Techniques& techniqu
   for (Function& function : program.functions) {
     const auto mayKeep = [&](const Node& node) {
       const auto isList = [&](Id id) { return function.kind(id) == Kind::List; };
-      return grows(function, node) ||
+      return addsItems(function, node) ||
              (isLoop(node) && std::ranges::any_of(part(node.arguments, firstCarriedArgument(node)), isList));
     };
     if (anyNode(function.body, mayKeep)) {
       if (!effects) effects.emplace(program);
       tidyWalks(program, function, *effects);
       const Flows flows(function);
-      std::vector<Variable> found = ReaderSearch(flows, *effects, folding).run();
+      std::vector<FoldedList> found = findFoldedLists(flows, *effects, folding);
       kept = std::max(kept, ReadingKeeper(program, function, flows, names).run(std::move(found), techniques));
     }
     if (folding.forGoal != nullptr) break;
