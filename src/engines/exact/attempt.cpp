@@ -38,7 +38,7 @@ class Attempter {
         rules_(*program.rules),
         sites_(sites),
         meter_(budget, effort.mostWork),
-        options_{effort.tolerance, options.maxSteps, budget.memory(), options.explain},
+        options_{effort.tolerance, options.maxSteps, budget.memory(), options.explain, true},
         made_{Tallies<W>(rules_)} {}
 
   Attempt<W> run() {

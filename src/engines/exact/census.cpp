@@ -20,7 +20,7 @@ double Census::work() const {
   double most = 0;
   // All plays start alike, and their early meetings would hide how seldom they meet later. So the states from
   // several depths on are estimated by themselves.
-  for (const std::size_t depth : {0, 12, 24, 48, 96}) {
+  for (const std::size_t depth : {0, 3, 5, 6, 7, 8, 9, 12, 16, 24, 48, 96}) {
     // States count by their work. Plays that meet stay together for a while, so `twice` is noisy, and is
     // padded by two whole plays to keep the estimate low.
     double once = 0;

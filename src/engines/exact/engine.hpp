@@ -26,6 +26,8 @@ struct EngineOptions {
   std::uint64_t maxSteps = 0;
   std::uint64_t memory = 0;
   bool explain = false;
+  bool foresees =
+      false;  ///< See `Foresight`. Not for the solver, whose first function the engine cannot play.
 };
 
 template <class W>
@@ -91,7 +93,7 @@ class Engine {
   math::Meter& meter_;
   Stepper stepper_;
   Profile profile_;
-  Foresight<W> foresight_{*this, meter_};
+  Foresight<W> foresight_{*this, meter_, options_.foresees};
   std::vector<std::vector<Kind>> argumentKinds_;   // By stop.
   std::vector<std::vector<Kind>> parameterKinds_;  // By function.
   std::vector<std::unique_ptr<Memo>> byStop_;

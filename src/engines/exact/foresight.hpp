@@ -14,7 +14,8 @@ class Engine;
 template <class W>
 class Foresight {
  public:
-  Foresight(Engine<W>& engine, math::Meter& meter) : engine_(engine), meter_(meter) {}
+  Foresight(Engine<W>& engine, math::Meter& meter, bool looks)
+      : engine_(engine), meter_(meter), nextLook_(looks ? meter.work() + firstLook : UINT64_MAX) {}
 
   /// Is called before a state at this stop is followed by itself. Throws an `Obstacle` if the meter is very
   /// likely to run out.
@@ -32,7 +33,7 @@ class Foresight {
 
   Engine<W>& engine_;
   math::Meter& meter_;
-  std::uint64_t nextLook_ = meter_.work() + firstLook;
+  std::uint64_t nextLook_;
   bool isLooking_ = false;
 };
 
