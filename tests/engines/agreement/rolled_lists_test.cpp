@@ -82,7 +82,7 @@ const Grammar poolsInReadings{
       "output [n for (x, n) in groups($p)].sorted()", "output [n for (x, n) in groups(p)].sorted().reversed()[1]",
       "output ([n for (x, n) in groups(p)].sorted(), p.largest_set())", "output [n + x for (x, n) in groups(p)].sorted()",
       "output [n for (x, n) in groups((d5 - 1)d4)].sorted()", "output (d4 - 2) * $I * d{1, 1000000}",
-      "output d3 * d4 * d{$k, 3000000}", "output d{-1, 0, $k} * d2 * d{1, 9000000}",
+      "output d3 * d4 * d{$k, 3000000}", "output d{-7, 0, $k} * d2 * d{1, 9000000}",
       "output (d4 - 2) * (d3 - d3) * 2d2kh1", "output d3 * d{-4000000, 0, 7}", "output d2 * d{1, 5000000000000000000}",
       "let cups = [2d2 for i in 1..2]; output [cups.map(cup => $C).sum() for x in 1..2].max()",
       "output $W", "output $W", "maximize $I * choose([1, -1], by: 1, default: 1)"}}},
