@@ -41,10 +41,10 @@ export function natively(words: string[], cwd = root): Promise<string> {
   });
 }
 
-/** Pointers are smaller in a browser, so the exact engine gives up a few states sooner or later. */
+/** Pointers are smaller in a browser, so the exact engine gives up sooner or later, with other states in hand. */
 function withoutCounts(value: unknown): unknown {
   if (typeof value !== "string") return value;
-  return value.replace(/(?<=is reached in too many ways ).*/, (rest) => rest.replace(/\d[\d,]*/g, "N"));
+  return value.replace(/(?<=is reached in too many ways) .*/, "");
 }
 
 /** Where two documents differ. Fractions are text, so they must be equal. */
