@@ -480,10 +480,12 @@ class ApartPlay {
     if (rows.empty()) throw WrongPlan{};
     if (node.op == Op::Stop)
       engine_.profile().count(std::get<ir::StopSite>(node.attribute).number, inputs.size(), rows.size());
+    // Asked first, since new weights end those that `inputs` reads.
+    const bool grows = inputs.factor && rows.size() > inputs.size();
     const std::size_t factor = inputs.factor.value_or(product.factors.size());
     if (!inputs.factor) product.factors.emplace_back();
     product.reweigh(factor, rows, std::move(weights));
-    product.factors[factor].isLoose |= inputs.factor && rows.size() > inputs.size();
+    product.factors[factor].isLoose |= grows;
     for (std::size_t k = 0; k < results.size(); ++k)
       product.values.emplace_back(node.results[k], product.addColumn(factor, std::move(results[k])));
   }
