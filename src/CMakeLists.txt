@@ -61,6 +61,8 @@ set_target_properties(oddsworth_cli oddsworth_cluster oddsworth_editor PROPERTIE
 
 oddsworth_embed(oddsworth_compiler library)
 oddsworth_embed(oddsworth_api examples)
+# So that a change to the rules compiles next to nothing.
+set_source_files_properties(language/compiler/modules.cpp app/api/examples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(oddsworth_api PRIVATE ODDSWORTH_VERSION="${PROJECT_VERSION}")
 
 target_link_libraries(oddsworth_probability PUBLIC ${ODDSWORTH_GMP})

@@ -24,5 +24,7 @@ std::vector<Example> examples();
 
 /// The rules that `use name` brings in, or nothing if there is no such module.
 std::optional<std::string_view> moduleText(std::string_view name);
+/// The tables that those rules load.
+std::vector<Example::File> moduleTables(std::string_view name);
 
 }  // namespace oddsworth

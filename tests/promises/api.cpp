@@ -413,6 +413,7 @@ void functions(const Source& source) {
   gives<string>(spellingHint("orge", {"ogre"}));
   gives<string>(asTyped("d6"));
   gives<optional<string_view>>(moduleText("battle"));
+  gives<vector<Example::File>>(moduleTables("battle"));
   gives<vector<Example>>(examples());
   gives<string>(translate({"roll", "d6", Dialect::Roll20}));
   gives<optional<Source>>(readBeside(source.name, "absent.odds"));

@@ -139,6 +139,16 @@ void showExamples(const Request& request) {
   deliver(request, page);
 }
 
+void copyTables(const Request& request, const std::string& rules, const std::vector<Example::File>& tables) {
+  for (const Example::File& file : tables) {
+    // A table that is already there may hold the designer's own rows.
+    const std::string beside = rules.substr(0, rules.rfind('/') + 1).append(file.name);
+    const bool isThere = isFile(beside);
+    if (!isThere) createFile(beside, file.text);
+    note(request, fmt::format("{} `{}`, which it loads", isThere ? "kept your" : "wrote", beside));
+  }
+}
+
 // `new library/fallout` copies the module itself, so that any of its rules can be changed.
 bool copyModule(const Request& request) {
   constexpr std::string_view folder = "library/";
@@ -151,6 +161,7 @@ bool copyModule(const Request& request) {
   const std::string path = request.output.value_or(fmt::format("my-{}.odds", name));
   createFile(path, *text);
   note(request, fmt::format("wrote `{0}`; to play by it, change `use {1}` to `use \"{0}\"`", path, name));
+  copyTables(request, path, moduleTables(name));
   return true;
 }
 
@@ -160,13 +171,7 @@ void copyExample(const Request& request) {
   const std::string path = request.output.value_or(fmt::format("{}.odds", example.name));
   createFile(path, example.text);
   note(request, fmt::format("wrote `{0}`; open it in an editor, and try `oddsworth {0} --watch`", path));
-  for (const Example::File& file : example.files) {
-    // A table that is already there may hold the designer's own rows.
-    const std::string beside = path.substr(0, path.rfind('/') + 1).append(file.name);
-    const bool isThere = isFile(beside);
-    if (!isThere) createFile(beside, file.text);
-    note(request, fmt::format("{} `{}`, which it loads", isThere ? "kept your" : "wrote", beside));
-  }
+  copyTables(request, path, example.files);
 }
 
 /// Does what was asked, and prints the answer. Throws `Error` or `ReaderGone`.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -14,23 +13,6 @@
 
 namespace oddsworth::compiler {
 namespace {
-
-using namespace std::string_view_literals;
-
-struct Module {
-  std::string_view name;
-  std::string_view text;
-};
-
-constexpr auto modules = std::to_array<Module>({
-#include "library.inc"
-});
-
-const Module* findModule(std::string_view name) {
-  const auto found =
-      std::find_if(modules.begin(), modules.end(), [&](const Module& module) { return module.name == name; });
-  return found != modules.end() ? &*found : nullptr;
-}
 
 std::vector<std::vector<const File*>> levelsFrom(const File& file) {
   std::vector<std::vector<const File*>> levels{{&file}};
@@ -62,19 +44,6 @@ std::vector<std::vector<const File*>> bundledLast(const std::vector<std::vector<
 
 }  // namespace
 
-std::optional<std::string_view> moduleText(std::string_view name) {
-  const Module* module = name != "prelude" ? findModule(name) : nullptr;
-  return module != nullptr ? std::optional(module->text) : std::nullopt;
-}
-
-std::vector<std::string_view> moduleNames() {
-  std::vector<std::string_view> names;
-  for (const Module& module : modules) {
-    if (moduleText(module.name)) names.push_back(module.name);
-  }
-  return names;
-}
-
 Files::Files(const SourceText& model, const FileReader& readFile, Sources& sources)
     : readFile_(readFile), sources_(sources) {
   load(model.name, model.text, false);
@@ -85,7 +54,7 @@ Files::Files(const SourceText& model, const FileReader& readFile, Sources& sourc
 // Parsing all of the prelude would take longer than answering most questions. Each of its functions starts
 // a line with `fn`, so they can be found without parsing.
 void Files::indexPrelude() {
-  prelude_.number = sources_.add("<prelude>", std::string(findModule("prelude")->text), true);
+  prelude_.number = sources_.add("<prelude>", std::string(preludeText()), true);
   prelude_.builtIn = true;
   const std::string_view text = sources_.text(prelude_.number);
   constexpr std::string_view start = "\nfn ";
@@ -121,6 +90,16 @@ std::vector<std::string> Files::libraryNames() const {
   return names;
 }
 
+std::optional<SourceText> Files::readBeside(const File& from, const std::string& path) const {
+  const std::string& name = sources_.name(from.number);
+  if (!from.builtIn) return readFile_ ? readFile_(name, path) : std::nullopt;
+  // A bundled module is known as `<name>`, and brings its own tables.
+  for (const Example::File& table : moduleTables(std::string_view(name).substr(1, name.size() - 2))) {
+    if (table.name == path) return SourceText{fmt::format("<{}>", path), std::string(table.text)};
+  }
+  return std::nullopt;
+}
+
 void Files::report(Cause cause, Span span, std::string message, std::string hint) {
   if (errors_.size() < syntax::mostErrors)
     errors_.push_back(sources_.diagnose(cause, span, std::move(message), std::move(hint)));
@@ -154,9 +133,9 @@ const File* Files::follow(const File& from, const Node& use) {
     if (!source) {
       report(Cause::CannotRead, use.nameSpan,
              fmt::format("there is no file called `{}` beside these rules", use.text),
-             findModule(use.text) != nullptr ? fmt::format("for the bundled module, write `use {}`", use.text)
-             : use.text.ends_with(".odds")   ? "check its spelling and its folder"
-                                             : "write its whole name, with the `.odds`");
+             moduleText(use.text)          ? fmt::format("for the bundled module, write `use {}`", use.text)
+             : use.text.ends_with(".odds") ? "check its spelling and its folder"
+                                           : "write its whole name, with the `.odds`");
     }
   } else if (const std::optional<std::string_view> text = moduleText(use.text)) {
     source = SourceText{fmt::format("<{}>", use.text), std::string(*text)};

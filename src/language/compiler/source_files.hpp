@@ -49,9 +49,7 @@ class Files {
   /// The prelude's functions of this name, one for each kind of first argument. Parsed when first asked for.
   const std::vector<const Node*>& library(std::string_view name);
   /// A file that `load` names, or nothing if there is none.
-  std::optional<SourceText> readBeside(const File& from, const std::string& path) const {
-    return readFile_ ? readFile_(sources_.name(from.number), path) : std::nullopt;
-  }
+  std::optional<SourceText> readBeside(const File& from, const std::string& path) const;
   /// The prelude's functions that a designer may call.
   std::vector<std::string> libraryNames() const;
 
