@@ -48,6 +48,10 @@ struct Knob {
 /// plan, and the simulator's bytecode.
 enum class DumpStage { Ir, Plan, Bytecode };
 
+/// These are in ratings.hpp.
+struct RateOptions;
+struct Ratings;
+
 /// No part of the API.
 namespace api {
 struct Inside;
@@ -95,6 +99,10 @@ class Model {
   /// Is the game fair, does skill count, and which options matter, when bots play it? With `vary`, which is
   /// as for `sweep`, each setting is tested. Being cancelled or running out of time keeps what was found.
   Playtest playtest(const std::vector<KnobText>& vary = {}, const Options& options = {}) const;
+
+  /// How strong is each row of a table, on one scale? Being cancelled or running out of time keeps what was
+  /// found.
+  Ratings rate(const RateOptions& wanted, const Options& options = {}) const;
 
   /// What is the best play, and what does the tactic as written lose? With `Method::Simulate`, or under
   /// `Method::Auto` for a game that is too large, it is only estimated by looking ahead.

@@ -61,6 +61,8 @@ struct Options {
 
   /// Who plays for each player: "written", "random", "best", "bot" or "bot:N". The last fills the rest.
   std::vector<std::string> seats{};
+
+  bool story = false;  ///< `Model::trace` tells only the `log` lines.
 };
 
 }  // namespace oddsworth

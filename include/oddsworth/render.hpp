@@ -37,6 +37,7 @@ struct Style {
   bool colour = false;
   Origin origin{};  ///< Shown in HTML.
   Naming naming{};  ///< For the options that hints and remarks mention. By default, as the command line does.
+  bool detail = false;  ///< Show every output in full, in place of the report's overview.
 };
 
 /// The results or the trace. JSON and HTML include the notes; in other formats they are for `renderNotes`.

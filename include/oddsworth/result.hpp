@@ -137,10 +137,41 @@ struct Result {
 
 /// One thing that happened in a traced play.
 struct Event {
-  enum class Kind { Roll, Choice, Log, Output, Note, Shown, Offer };
+  /// The last two are never among a trace's events: they become `Report::overview` and `Trace::board`.
+  enum class Kind { Roll, Choice, Log, Output, Note, Shown, Offer, Overview, Board };
   Kind kind = Kind::Roll;
   int line = 0;
   std::string text;
+};
+
+/// What the rules put on the table during a traced play, with `draw_board`, `draw_terrain` and `draw_token`.
+struct Board {
+  enum class Shape { None, Open, Squares, Hexes, FlatHexes };
+  struct Place {
+    double x = 0;
+    double y = 0;
+  };
+  struct Terrain {
+    std::string name;
+    Place at;
+  };
+  /// How one token stands, until the next entry with its name.
+  struct Token {
+    std::uint64_t after = 0;  ///< How many of the trace's events came before.
+    std::string name;
+    std::string side;
+    std::optional<Place> at{};
+    std::optional<double> hp{};
+    std::optional<double> fullHp{};
+    std::string status{};  ///< In the rules' own words, such as "fleeing".
+    bool isOut = false;    ///< It takes no further part.
+  };
+
+  Shape shape = Shape::None;
+  double width = 0;  ///< An open board runs from 0 to this, and cells count from 1.
+  double height = 0;
+  std::vector<Terrain> terrain{};
+  std::vector<Token> tokens{};
 };
 
 struct Trace {
@@ -149,6 +180,29 @@ struct Trace {
   std::vector<Event> events;
   bool finished = true;         ///< False when the play ran past its steps.
   std::optional<int> asPlayer;  ///< The events are only what this player saw.
+  bool isStory = false;         ///< The events are only the `log` lines.
+  Board board{};
+};
+
+/// How the rules ask for their outputs to be summed up, with `verdict`, `headline` and `tabulate`.
+struct Overview {
+  struct Headline {
+    std::string label;
+    std::string under;  ///< A heading, or nothing.
+  };
+  /// Each cell is the output whose label is its row's name, a space and its column's.
+  struct Table {
+    struct Row {
+      std::string name;
+      std::string under;
+    };
+    std::vector<std::string> columns;
+    std::vector<Row> rows;
+  };
+
+  std::vector<std::string> verdict;  ///< The labels of the Bool outputs that say how a play ends.
+  std::vector<Headline> headlines;
+  std::vector<Table> tables;
 };
 
 /// A setting of a sweep that an `assert` rules out.
@@ -163,9 +217,10 @@ struct Report {
   std::vector<std::string> swept;  ///< The knobs that a sweep varied.
   std::optional<Trace> trace;
   std::vector<Diagnostic> notes;
-  bool interrupted = false;          ///< Cancelled part-way: the results hold what was finished.
-  std::optional<Strategy> strategy;  ///< From `Model::solve`, when best play was found.
-  std::vector<Skipped> skipped;      ///< From `Model::sweep`. These have no result.
+  bool interrupted = false;            ///< Cancelled part-way: the results hold what was finished.
+  std::optional<Strategy> strategy;    ///< From `Model::solve`, when best play was found.
+  std::vector<Skipped> skipped;        ///< From `Model::sweep`. These have no result.
+  std::optional<Overview> overview{};  ///< From `Model::run`, if the rules ask for one and `only` is empty.
 };
 
 }  // namespace oddsworth

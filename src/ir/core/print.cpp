@@ -36,6 +36,7 @@ std::string_view wordFor(const Attribute& attribute) {
       {Sqrt, "sqrt"}, {Exp, "exp"}, {Ln, "ln"}, {Sin, "sin"}, {Cos, "cos"}, {NormalCdf, "normal cdf"},
       {NormalQuantile, "normal quantile"}, {Reals::Strict, "strict"}, {Reals::Tolerant, "tolerant"},
       {Roll, "roll"}, {Choice, "choice"}, {Log, "log"}, {Output, "output"}, {Note, "note"},
+      {Event::Kind::Overview, "overview"}, {Event::Kind::Board, "board"},
       {Failure::Unreachable, "unreachable"}, {Failure::Assertion, "assertion"},
       {Failure::NoGoal, "no goal"}, {Shown, "shown"}, {Sight::Roll, "roll"}, {Sight::Choice, "choice"},
       {Sight::Shown, "shown"}, {Sight::ShownTo, "shown to"}, {Sight::Secretly, "secretly"},
