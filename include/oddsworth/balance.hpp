@@ -25,11 +25,15 @@ struct Estimate {
 
 /// What a measure should be. The two ends are equal for a single value, and either may be open.
 struct Target {
+  /// The last two have no ends. For a curve, the measure is the distance from it, and the aim `Least`.
+  enum class Aim { Range, Most, Least };
+
   Measure measure;
   std::optional<double> low;
   std::optional<double> high;
   bool isChance = false;
   int line = 0;  ///< Of the `expect` that set it, if one did.
+  Aim aim = Aim::Range;
 };
 
 /// How a target stands at one setting.
@@ -39,7 +43,9 @@ struct Verdict {
     Close,    ///< Sampled, and too near an end of the range to tell on which side it lies.
     Nearest,  ///< The single value lies between two settings, and this is the nearer.
     Missed,
-    Unsettled  ///< The tail that was cut could still move the value, so it cannot be judged.
+    Unsettled,  ///< The tail that was cut could still move the value, so it cannot be judged.
+    Best,       ///< For `Most` and `Least`: it is sure that no setting does better.
+    BestFound   ///< Likewise, but only among those tried, or as far as the plays can tell.
   };
   Target target;
   std::optional<Estimate> found;  ///< Nothing when no play gives the measure a value.
@@ -51,6 +57,7 @@ struct Tuning {
     std::vector<Setting> knobs;                  ///< Only those that were varied.
     std::vector<std::optional<Estimate>> found;  ///< For each target.
     bool isBest = false;
+    bool isTied = false;  ///< For `Most` and `Least`: as good as the best, or too near to be told from it.
   };
 
   Report report;  ///< Its one result is the best setting, simulated anew if it is not exact.
@@ -65,7 +72,24 @@ struct Tuning {
   bool exhaustive = false;  ///< Every setting was tried.
   bool outOfReach =
       false;  ///< It was shown that no setting meets the targets, and not just that none was found.
+  /// How many of the settings no `assert` on the knobs alone rules out, if they were counted.
+  std::optional<double> settingsAllowed{};
+  std::uint64_t ties = 0;  ///< Settings tried that are tied with the best, among `neighbours` or not.
+  std::vector<std::string> idle{};    ///< Knobs that were varied, but can have no say in the measures.
+  std::vector<std::string> sorted{};  ///< Lists whose order made no difference, and that were kept ascending.
+  bool isLocalBest = false;           ///< No setting one step or one trade away does better.
 };
+
+/// Which of a sweep's results to keep, and in what order.
+struct RowChoice {
+  std::vector<Target> where;  ///< Each measure must be in its range.
+  std::optional<Measure> sortBy;
+  bool lowestFirst = false;
+  std::optional<std::uint64_t> top;
+};
+
+/// The sweep with only those results, and its `shortlist` filled in. Throws `Error`.
+Report chooseRows(Report sweep, const RowChoice& wanted);
 
 struct WeightOptions {
   std::vector<KnobText> steps;  ///< The knobs to weigh, each with its step or no text. By default, all.

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "oddsworth/result.hpp"
 
@@ -9,7 +10,8 @@ namespace oddsworth {
 
 /// One number to read off a result, such as `"damage" >= 10`. `Model::measure` makes one from text.
 struct Measure {
-  enum class Kind { Mean, Chance, Sd, Percentile, PerPlay, Goal };
+  /// A `Distance` is the share of the output's results that would have to change for it to have a curve.
+  enum class Kind { Mean, Chance, Sd, Percentile, PerPlay, Goal, Distance };
   enum class Test { Equal, NotEqual, Less, AtMost, Greater, AtLeast };
 
   std::string text;  ///< As it was written.
@@ -17,8 +19,9 @@ struct Measure {
   Kind kind = Kind::Mean;
   Test test = Test::Equal;  ///< For a chance, like `value`.
   Value value;
-  double percent = 50;  ///< For a percentile.
-  int player = 1;       ///< Whose goal.
+  double percent = 50;       ///< For a percentile.
+  int player = 1;            ///< Whose goal.
+  std::vector<Row> curve{};  ///< For a distance, in ascending order.
 };
 
 struct Reading {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "oddsworth/balance.hpp"
@@ -26,12 +27,17 @@ struct Source {
   std::string name;  ///< Shown in errors. For a file, its path.
   std::string text;  ///< The bytes as they were saved.
   Dialect dialect = Dialect::Auto;
+  /// For a table: more sheets, each read by its own headings. A row replaces an earlier sheet's of its name.
+  std::vector<Source> joined{};
+  /// For a table: fields, each with the heading of the column that is to fill it.
+  std::vector<std::pair<std::string, std::string>> columns{};
 };
 
 /// A dice roller's formulas as rules of our own. Throws `Error`.
 std::string translate(const Source& source);
 
-/// Finds the file that `use "path"` names in the source called `from`. Returns nothing if there is none.
+/// Finds the file that `use "path"` or `load` names in the source called `from`. Returns nothing if there is
+/// none. A bundled module's table is asked for as `<spells.csv>`, and is kept if nothing is returned.
 using FileReader = std::function<std::optional<Source>(const std::string& from, const std::string& path)>;
 
 /// The `FileReader` for the disk, which looks beside `from`. Throws `Error` if the file cannot be read.
@@ -40,8 +46,9 @@ std::optional<Source> readBeside(const std::string& from, const std::string& pat
 /// A setting that the rules leave open.
 struct Knob {
   std::string name;
-  Value value;               ///< As the rules set it.
-  std::vector<Value> range;  ///< The values that a sweep tries. May be empty.
+  Value value;                     ///< As the rules set it.
+  std::vector<Value> range;        ///< The values that a sweep tries. May be empty.
+  std::vector<Value> itemRange{};  ///< For a list: the values that `Model::tune` tries for each item.
 };
 
 /// What the rules become on their way to an answer: the compiler's intermediate form, the exact engine's
@@ -74,7 +81,8 @@ class Model {
   Report run(const Options& options = {}) const;
 
   /// How do the odds change with the knobs? Each `KnobText` lists values, as in `10..20` or `Mail,Plate`, or
-  /// has no text for the knob's own range. With none, every knob that has a range and is not set is varied.
+  /// has no text for the knob's own range. With none, the designer's own knobs that have a range and are
+  /// not set are varied. A range inside a Text, as in `party vs 1..20 goblins`, is varied too.
   Report sweep(const std::vector<KnobText>& vary, const Options& options = {},
                const Journal& journal = {}) const;
 
@@ -117,7 +125,8 @@ class Model {
   /// Reads a measure, such as `hero wins`, `"damage" >= 10` or `median("rounds")`.
   Measure measure(std::string_view text) const;
 
-  /// Reads what a measure should be, such as `60%`, `55%..65%` or `..5`.
+  /// Reads what a measure should be, such as `60%`, `55%..65%`, `..5`, `max` or `min`; or a curve for its
+  /// output, such as `2d6` or `1: 25%, 2: 75%`.
   Target target(const Measure& measure, std::string_view text) const;
 
   /// The files that the rules were read from, for `Style::origin`.

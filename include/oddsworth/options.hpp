@@ -17,7 +17,8 @@ struct Progress {
   std::uint64_t total = 0;  ///< 0 when it is not known.
 };
 
-/// A knob and a value for it, written as in the rules: `{"ac", "16"}`, `{"weapon", "2d6 + 1"}`.
+/// A knob and a value for it, written as in the rules: `{"ac", "16"}`, `{"weapon", "2d6 + 1"}`. Any cell of
+/// a table is a knob too: `{"mole rat.hp", "12"}`.
 struct KnobText {
   std::string knob;
   std::string text;

@@ -211,6 +211,16 @@ struct Skipped {
   Diagnostic why;
 };
 
+/// How `chooseRows` picked and ordered a sweep's results.
+struct Shortlist {
+  std::uint64_t settings = 0;      ///< That had a result.
+  std::uint64_t fitting = 0;       ///< Those of them that meet the conditions.
+  std::vector<std::string> where;  ///< The conditions, in words.
+  std::string sortedBy;            ///< A measure's text, or nothing.
+  bool lowestFirst = false;
+  std::uint64_t doubtful = 0;  ///< Left out, though their plays are too few to be sure that they should be.
+};
+
 /// What every question returns.
 struct Report {
   std::vector<Result> results;  ///< One, or one for each setting of a sweep, the last knob changing fastest.
@@ -221,6 +231,7 @@ struct Report {
   std::optional<Strategy> strategy;    ///< From `Model::solve`, when best play was found.
   std::vector<Skipped> skipped;        ///< From `Model::sweep`. These have no result.
   std::optional<Overview> overview{};  ///< From `Model::run`, if the rules ask for one and `only` is empty.
+  std::optional<Shortlist> shortlist{};
 };
 
 }  // namespace oddsworth

@@ -96,7 +96,50 @@ struct KnobSite {
   Span span;
   const Type* type = nullptr;
   std::vector<Slot> initial;
-  std::vector<std::vector<Slot>> range;  ///< The values to explore by default; may be empty.
+  std::vector<std::vector<Slot>> range;        ///< The values to explore by default; may be empty.
+  std::vector<std::vector<Slot>> itemRange{};  ///< Likewise for each item of a list.
+};
+
+/// What one `load` gave.
+struct TableSite {
+  /// A column that fills no field. Its long cells are left empty.
+  struct Unread {
+    std::string heading;
+    std::vector<std::string> cells;  ///< For each row.
+  };
+
+  std::string path;  ///< As the rules have it, like `sheet`.
+  std::string sheet;
+  Span span;
+  const Type* row = nullptr;
+  Slot rows = 0;  ///< An interned list.
+  /// Other names for fields: the headings of the sheets, and those that `load` allows.
+  std::vector<std::pair<std::string, std::size_t>> headings{};
+  std::vector<Unread> unread{};
+};
+
+/// Knobs that a question adds to the rules. They are numbered after the rules' own, with the cells first.
+struct AddedKnobs {
+  struct Cell {
+    std::string name;
+    std::string path;  ///< With `sheet` and the name of its struct, which table it is in.
+    std::string sheet;
+    std::string row;
+    /// From 0: an item of each list on the way to it, and a part of each struct.
+    std::vector<std::size_t> steps;
+  };
+  /// An Int that is written into a Text knob, in place of some of its letters.
+  struct Count {
+    std::string name;
+    std::size_t knob = 0;
+    std::string before;  ///< Since the count before it.
+    std::string after;   ///< Empty, except for the last in its text.
+    std::vector<Slot> values;
+  };
+
+  std::size_t first = 0;  ///< How many knobs the rules have of their own.
+  std::vector<Cell> cells;
+  std::vector<Count> counts;
 };
 
 struct ChoiceSite {
@@ -140,6 +183,8 @@ struct FileRead {
   std::string path;
   std::string name;
   std::string bytes;
+  std::vector<std::pair<std::string, std::string>> joined{};   ///< The name and bytes of each further sheet.
+  std::vector<std::pair<std::string, std::string>> columns{};  ///< Fields, and the headings to fill them.
 };
 
 /// What the compiler learned about a model, apart from its code. Never changed after compiling.
@@ -152,6 +197,8 @@ struct Rules {
   std::vector<std::string> texts;   ///< Text literals by first appearance, which is the order of Text rows.
   std::vector<OutputSite> outputs;  ///< In source order.
   std::vector<KnobSite> knobs;
+  std::vector<TableSite> tables;  ///< In the order loaded.
+  AddedKnobs added;
   std::vector<ChoiceSite> choices;
   std::vector<Expectation> expectations;
   std::vector<GoalLine> goals;
@@ -164,7 +211,7 @@ struct Rules {
   std::vector<NamedRoll> namedRolls;
   bool callsNote = false;  ///< Some line adds a note of the designer's own to the answer.
   std::vector<Diagnostic> notes;
-  std::vector<FileRead> files;  ///< Only kept for rules with a goal, which advice compiles again.
+  std::vector<FileRead> files;  ///< For compiling the rules again, with advice's terms or with more knobs.
 
   bool mayHide() const { return usesSecretly || usesTogether; }
 };

@@ -46,6 +46,8 @@ std::string sentenceOf(const Verdict& verdict, const Tuning& tuning, const Look&
                          verdict.found->isSampled ? " tried, as far as the plays can tell" : " tried");
     case Verdict::Kind::Unsettled:
       return fmt::format("{}, so it cannot be judged against {}.", found, target);
+    case Verdict::Kind::Best:
+    case Verdict::Kind::BestFound: return found + ".";
     case Verdict::Kind::Missed: break;
   }
   return fmt::format("{}, which misses the target of {}.", found, target);

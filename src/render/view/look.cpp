@@ -30,7 +30,8 @@ std::string Look::titleOf(const Measure& measure) const {
                                    : fmt::format("percentile {} of {}", measure.percent, measure.label);
     case Measure::Kind::Chance:
       return fmt::format("{} {} {}", measure.label, verbOf(measure.test), measure.value.toString());
-    case Measure::Kind::Goal: break;
+    case Measure::Kind::Goal:
+    case Measure::Kind::Distance: break;
   }
   return measure.text;
 }
