@@ -127,9 +127,9 @@ class Language(ProgramTest):
         self.assertEqual(outputs["side 1 wins"]["mean"], 1)
 
     def test_the_battle_kit_keeps_its_functions_and_their_parameters(self) -> None:
-        text = "".join(
-            (ROOT / "library" / f"{name}.odds").read_text("utf-8") for name in ("battle", "roster")
-        )
+        parts = [*sorted((ROOT / "library").glob("battle*.odds")), ROOT / "library/combatants.odds"]
+        text = "".join(path.read_text("utf-8") for path in [*parts, ROOT / "library/roster.odds"])
+        # Of two functions that share a name, the later is the one that is promised.
         declared = dict(re.findall(r"^fn (\w+)\((.*?)\) (?:\{|->)", text, re.MULTILINE))
         for name, promised in re.findall(r"(\w+)\((.*?)\)", BATTLE_KIT):
             parameters = re.findall(r"(?:^|, )(\w+)([^,]*)", declared[name])

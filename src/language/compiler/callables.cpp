@@ -94,7 +94,7 @@ Operand Compiler::applyNamed(const Callable& named, Call& call) {
     const Scoped scope(scope_, {named.file});
     return findDeclaration(call.name, named.node->span);
   }();
-  if (declared.node != nullptr) return callFunction(declared, call);
+  if (declared.node != nullptr) return callOneOf(declared, *named.file, call);
   const Intrinsic* intrinsic = findIntrinsic(call.name);
   return intrinsic != nullptr ? callIntrinsic(*intrinsic, call)
                               : callLibrary(files_.library(call.name), call);

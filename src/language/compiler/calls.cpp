@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "language/compiler/compiler.hpp"
 #include "support/base/suggest.hpp"
@@ -37,7 +38,11 @@ Operand Compiler::callByName(Call& call) {
     return applyForLibrary(*local->callable, call, reporter_.callers.back().name);
   }
   if (const Declared declared = findDeclaration(call.name, call.nameSpan); declared.node != nullptr) {
-    if (declared.node->is(Form::Function)) return callFunction(declared, call);
+    if (declared.node->is(Form::Function)) return callOneOf(declared, *scope_.file, call);
+    if (declared.node->is(Form::Position)) {
+      const std::optional<Bound> bound = bindArguments(call, {{"position"}});
+      return bound ? evaluateAs(*(*bound)[0], declaredType(declared), "a position") : abandon(call);
+    }
     if (declared.node->is(Form::Struct)) return construct(declared, call);
     reporter_.error(Cause::WrongType, call.nameSpan,
                     fmt::format("`{}` is an enum, not a function", call.name),
@@ -46,10 +51,11 @@ Operand Compiler::callByName(Call& call) {
     return abandon(call);
   }
   if (call.name[0] == '_' && !scope_.file->builtIn) return unknownFunction(call);
-  if (const Intrinsic* intrinsic = findIntrinsic(call.name)) return callIntrinsic(*intrinsic, call);
+  if (const Intrinsic* intrinsic = findIntrinsic(call.name))
+    return asPositions(call, callIntrinsic(*intrinsic, call));
   const std::vector<const Node*>& overloads = files_.library(call.name);
   if (overloads.empty()) return unknownFunction(call);
-  return call.name == "filter" ? filter(overloads, call) : callLibrary(overloads, call);
+  return call.name == "filter" ? filter(overloads, call) : asPositions(call, callLibrary(overloads, call));
 }
 
 bool Compiler::callsIntrinsic(const Node& node, std::string_view name) {
@@ -190,6 +196,7 @@ void Compiler::takeArgument(Argument& argument, const Node& parameter, Declared 
     }
   }
   settle(*argument.place, type);
+  if (areAlike(argument.place->type, type)) argument.place->type = type;
   if (argument.place->type == type || type == types_.unknown) return;
   argument.value = refuse(
       argument.span,
@@ -198,54 +205,72 @@ void Compiler::takeArgument(Argument& argument, const Node& parameter, Declared 
   argument.place.reset();
 }
 
-Operand Compiler::construct(Declared declared, Call& call) {
-  const Type type = declaredType(declared);
-  const std::vector<const Node*>& fields = declared.node->items;
-  std::vector<Formal> formals;
-  for (const Node* field : fields) formals.push_back({field->name, field->byDefault() != nullptr});
-  const std::optional<Bound> bound = bindArguments(call, formals);
-  if (!bound || type == types_.unknown) return convert(abandon(call), type);
-  for (Argument& argument : call.arguments) {
-    const auto i =
-        static_cast<std::size_t>(std::find(bound->begin(), bound->end(), &argument) - bound->begin());
-    evaluateAs(argument, type->parts[i], fmt::format("`{}`", fields[i]->name));
+// The functions of this name that a file can call, from the nearest level to the farthest.
+// Whatever a designer declares hides all that lies beyond it.
+std::vector<std::vector<Compiler::Declared>> Compiler::namesakes(std::string_view name,
+                                                                 const File& from) const {
+  std::vector<std::vector<Declared>> found;
+  for (const std::vector<const File*>& level : from.levels) {
+    std::vector<Declared> here;
+    for (const File* file : level) {
+      const auto first = file->declarations.find(name);
+      if (first == file->declarations.end() || !canShareName(*first->second)) continue;
+      here.push_back({first->second, file});
+      for (auto [more, end] = file->overloads.equal_range(name); more != end; ++more)
+        here.push_back({more->second, file});
+    }
+    if (here.empty()) continue;
+    found.push_back(std::move(here));
+    if (!level[0]->builtIn) break;
   }
-  const Scoped scope(scope_, {declared.file});
-  Operand made{type, {}};
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const Operand field =
-        (*bound)[i] != nullptr ? *(*bound)[i]->value : defaultOf(*fields[i], type->parts[i]);
-    made.ids = joined(std::move(made.ids), field.ids);
-  }
-  ir::Catalogue::Card card;
-  for (const Id id : made.ids) card.push_back(frame_->constantOf(id));
-  catalogue(type, card);
-  return made;
+  return found;
 }
 
-Operand Compiler::with(Call& call, const Bound& /*bound*/) {
-  if (call.arguments.empty()) return refuse(call.span, "`with` needs a struct", "write `unit.with(hp: 3)`");
-  Operand made = evaluatePresent(call.arguments[0]);
-  if (!isRecord(made.type)) return abandon(call, "a struct", call.arguments[0]);
-  const std::vector<std::string>& fields = made.type->members;
-  std::set<std::string_view> changed;
-  for (auto argument = call.arguments.begin() + 1; argument != call.arguments.end(); ++argument) {
-    const auto i =
-        static_cast<std::size_t>(std::find(fields.begin(), fields.end(), argument->name) - fields.begin());
-    if (argument->name.empty()) {
-      refuse(argument->span, "`with` needs to know which field to change",
-             fmt::format("write `.with({}: ...)`", fields[0]));
-    } else if (i == fields.size()) {
-      refuse(argument->span, fmt::format("{} has no field called `{}`", phrase(made.type), argument->name),
-             didYouMean(argument->name, fields), Cause::UnknownName);
-    } else if (!changed.insert(argument->name).second) {
-      refuse(argument->span, fmt::format("`{}` is given twice", argument->name));
-    } else {
-      const Ids ids = evaluateAs(*argument, made.type->parts[i], fmt::format("`{}`", fields[i])).ids;
-      std::copy(ids.begin(), ids.end(), made.ids.begin() + offsetOf(made.type, i));
+// Where several functions share a name, the first argument picks.
+Operand Compiler::callOneOf(Declared nearest, const File& from, Call& call) {
+  if (!canShareName(*nearest.node) || call.arguments.empty()) return callFunction(nearest, call);
+  const std::vector<std::vector<Declared>> levels = namesakes(call.name, from);
+  if (levels.size() == 1 && levels[0].size() == 1) return callFunction(nearest, call);
+
+  const auto firstType = [&](Declared function) {
+    const Scoped scope(scope_, {function.file});
+    return annotation(*function.node->items[0]->type);
+  };
+  // Dice that one of them would keep unrolled must not be rolled to find out their type.
+  Type expected = firstType(nearest);
+  Argument& first = call.arguments[0];
+  const bool isDice = first.isPending() && first.node->is(Form::Dice);
+  if (expected == types_.dice) expected = nullptr;
+  for (const Declared& function : levels[0]) {
+    if (isDice && firstType(function) == types_.dice) expected = types_.dice;
+  }
+  if (first.name.empty() && first.callable == nullptr && isUnknown(evaluate(first, expected)))
+    return abandon(call);
+  const auto suits = [&](Declared function, bool exactly) {
+    if (first.name.empty()) {
+      return first.value && (exactly ? areAlike(first.value->type, firstType(function))
+                                     : types_.converts(withoutNone(first.value->type), firstType(function)));
+    }
+    return std::ranges::any_of(
+        call.arguments, [&](const Argument& given) { return given.name == function.node->items[0]->name; });
+  };
+  for (const std::vector<Declared>& level : levels) {
+    for (const bool exactly : {true, false}) {
+      std::vector<Declared> fitting;
+      std::ranges::copy_if(level, std::back_inserter(fitting),
+                           [&](Declared one) { return suits(one, exactly); });
+      if (fitting.empty()) continue;
+      if (fitting[0].file != fitting.back().file) {
+        reporter_.error(
+            Cause::DuplicateName, call.nameSpan,
+            fmt::format("both `{}` and `{}` declare `{}`", rules_->sources.name(fitting[0].file->number),
+                        rules_->sources.name(fitting.back().file->number), call.name),
+            "rename one of them, or declare your own");
+      }
+      return callFunction(fitting[0], call);
     }
   }
-  return made;
+  return callFunction(nearest, call);
 }
 
 }  // namespace oddsworth::compiler

@@ -115,7 +115,10 @@ Operand Compiler::filter(const std::vector<const Node*>& overloads, Call& call) 
 
 Operand Compiler::onDice(Call& call, const Bound& bound) {
   const Operand dice = evaluateAs(*bound[0], types_.dice, fmt::format("the argument of `{}`", call.name));
-  if (call.name == "dice") return dice;
+  return call.name == "dice" ? dice : rollNow(dice);
+}
+
+Operand Compiler::rollNow(const Operand& dice) {
   const Operand total = library("_roll", {ready(dice)});
   showRoll(total, &dice);
   return total;

@@ -44,6 +44,16 @@ class Scoped {
   T saved_;
 };
 
+/// A field of a struct, which may come from another that `extends` it.
+struct Field {
+  const Node* node = nullptr;
+  const File* file = nullptr;
+  bool isAdded = false;
+
+  bool isRequired() const { return !isAdded && node->byDefault() == nullptr; }
+  bool standsFor(const Field& later) const;
+};
+
 class Compiler {
  public:
   Compiler(const SourceText& source, const FileReader& readFile);
@@ -92,6 +102,24 @@ class Compiler {
   Type enumNamedBy(const Node& node);
   Type annotation(const Node& node);
   Type declaredType(Declared declared);
+
+  // structs.cpp: the fields of structs, with those that `extends` adds, and making a struct.
+  Declared baseOf(Declared extension);
+  void checkBase(const Node& extension);
+  void collectFields(Declared declared, std::vector<Field>& fields, std::set<const Node*>& seen);
+  std::optional<std::size_t> findField(Type type, std::string_view name, Span span);
+  Operand fieldDefault(const Field& field, Type type);
+  Operand construct(Declared declared, Call& call);
+  void takeFields(Type type, Call& call, std::vector<std::optional<Operand>>& values);
+  Operand with(Call& call, const Bound& bound);
+
+  // positions.cpp: Ints that stand for the items of a list.
+  Variable* listBehind(Type position);
+  void enterPosition(Place& place, const Node& node, bool toChange);
+  Operand asPositions(const Call& call, Operand result);
+  std::optional<Operand> namedItems(Type position);
+  std::optional<Id> nameAt(const Operand& value);
+  std::string positionHint(Type type, const Node& field);
 
   // unknown_names.cpp
   Operand unknownName(const Node& node);
@@ -290,8 +318,8 @@ class Compiler {
   bool takePlace(Argument& argument, std::string_view function);
   Operand callFunction(Declared function, Call& call);
   void takeArgument(Argument& argument, const Node& parameter, Declared function, const Bound& bound);
-  Operand construct(Declared declared, Call& call);
-  Operand with(Call& call, const Bound& bound);
+  std::vector<std::vector<Declared>> namesakes(std::string_view name, const File& from) const;
+  Operand callOneOf(Declared nearest, const File& from, Call& call);
 
   // prelude.cpp: calls into the prelude, whose parameters may ask for a sort of value.
   Operand callLibrary(const std::vector<const Node*>& overloads, Call& call);
@@ -368,6 +396,7 @@ class Compiler {
   Operand draw(Call& call, const Bound& bound);
   Operand filter(const std::vector<const Node*>& overloads, Call& call);
   Operand onDice(Call& call, const Bound& bound);
+  Operand rollNow(const Operand& dice);
   Operand gatherPool(Call& call, const Bound& bound);
   Operand asPool(Argument& argument, Type expectedItem);
   Id shown(const Operand& value);
@@ -480,6 +509,9 @@ class Compiler {
   ByPlace<std::set<Cell>> loopChanges_;
   std::map<std::pair<std::string, Type>, std::uint32_t> nameNumbers_;
   std::map<const Node*, Type> declaredTypes_;
+  std::map<Type, std::vector<Field>> fields_;
+  std::map<Type, Declared> positions_;
+  std::optional<std::multimap<const Node*, Declared>> extensions_;  // By the struct that they extend.
   std::map<Type, std::shared_ptr<ir::Catalogue>> catalogues_;
   /// By the file that asked, the struct, the path, and the other arguments of `load`.
   std::map<std::tuple<const File*, Type, std::string, std::array<Slot, 4>>, sheets::Table> tables_;

@@ -7,7 +7,7 @@ namespace oddsworth::compiler {
 // The types must be ones that `Types::converts` accepts.
 Operand Compiler::convert(const Operand& value, Type to) {
   Frame& frame = *frame_;
-  if (value.type == to) return value;
+  if (areAlike(value.type, to)) return {to, value.ids};
   if (isUnknown(value) || to == types_.unknown) {
     unknown();
     return frame.blank(to);
@@ -16,7 +16,7 @@ Operand Compiler::convert(const Operand& value, Type to) {
   if (isDictionary(to)) return convertDictionary(value, to);
   if (types_.isScalar(to)) {
     const Operand total = isPool(value.type) ? sum(value) : value;
-    if (total.type != types_.integer || to != types_.real) return convert(total, to);
+    if (total.type->form != Shape::Int || to != types_.real) return convert(total, to);
     return {to, {frame.realOp(Op::ToReal, total.ids)}};
   }
   if (!hasItems(to)) {

@@ -27,6 +27,7 @@ struct Variable {
   std::size_t index = 0;        ///< Of a knob, or of an `inout` parameter.
   const Node* value = nullptr;  ///< What it was set to, when it is the only name in its pattern.
   const File* home = nullptr;   ///< Set at the top level.
+  Type position = nullptr;      ///< Of a list that was declared with `by`.
   bool isAnnotated = false;
   bool startsEmpty = false;  ///< Its first value left the type of its items open.
   bool isSteady = false;

@@ -118,7 +118,8 @@ void Compiler::requirePlayer(Id player, std::string_view hint) {
 // A player or a list of them, as a list with no repeats.
 Operand Compiler::players(Argument& argument, std::string_view function) {
   const Type type = types_.listOf(types_.integer);
-  const Operand given = evaluatePresent(argument, type);
+  Operand given = evaluatePresent(argument, type);
+  if (areAlike(given.type, types_.summed(given.type))) given = summed(given);
   if (isUnknown(given)) return given;
   const Scoped span(frame_->span, argument.span);
   const std::string hint = "for nobody, write `[]`";

@@ -29,18 +29,12 @@ bool Compiler::collectDefaults(Type type, sheets::Defaults& defaults, Span span)
     if (!collectDefaults(isRecord(type) ? withoutNone(part) : part, defaults, span)) return false;
   }
   if (type->form != Shape::Struct) return true;
-  for (const File* file : files_.inOrder()) {
-    const auto declared = file->declarations.find(type->name);
-    if (declared == file->declarations.end() || !declared->second->is(Form::Struct) ||
-        declaredType({declared->second, file}) != type) {
-      continue;
-    }
-    const Scoped scope(scope_, {file});
+  if (const auto fields = fields_.find(type); fields != fields_.end()) {
     for (std::size_t i = 0; i < type->parts.size(); ++i) {
-      const Node& field = *declared->second->items[i];
+      const Node& field = *fields->second[i].node;
       const bool hasDefault = field.byDefault() != nullptr;
       if ((!hasDefault && !isMaybe(type->parts[i])) || defaults.contains({type, i})) continue;
-      const Operand given = hasDefault ? defaultOf(field, type->parts[i]) : frame_->blank(type->parts[i]);
+      const Operand given = fieldDefault(fields->second[i], type->parts[i]);
       if (isUnknown(given)) return false;
       for (const Id id : given.ids) {
         const std::optional<Slot> slot = frame_->constantOf(id);

@@ -45,7 +45,7 @@ Compiler::Declared Compiler::findDeclaration(std::string_view name, Span span) {
     for (const File* file : level) {
       const auto entry = file->declarations.find(name);
       if (entry == file->declarations.end()) continue;
-      if (found.node != nullptr) {
+      if (found.node != nullptr && !(canShareName(*found.node) && canShareName(*entry->second))) {
         reporter_.error(
             Cause::DuplicateName, span,
             fmt::format("both `{}` and `{}` declare `{}`", rules_->sources.name(found.file->number),
@@ -181,6 +181,12 @@ Type Compiler::declaredType(Declared declared) {
   const Node& node = *declared.node;
   Type& known = declaredTypes_[&node];
   if (known != nullptr) return known;
+  if (node.is(Form::Position)) {
+    known = types_.add(
+        {Shape::Int, std::string(node.name), {std::string(node.pattern()->name)}, {}, {Kind::Int}});
+    positions_[known] = declared;
+    return known;
+  }
   // A faulty struct is never kept, so that each reading reports it afresh.
   if (!reading_.checkedTypes.insert(&node).second) {
     const auto& path = typesBeingDeclared_;
@@ -193,11 +199,20 @@ Type Compiler::declaredType(Declared declared) {
   if (typesBeingDeclared_.size() > deepestType) throw TypeTooLarge{};
   ir::Type type{node.is(Form::Enum) ? Shape::Enum : Shape::Struct, std::string(node.name)};
   if (node.is(Form::Enum)) type.slots = {Kind::Int};
-  const Scoped scope(scope_, {declared.file});
   typesBeingDeclared_.push_back(&node);
-  for (const Node* item : node.items) {
-    type.members.emplace_back(item->name);
-    if (node.is(Form::Struct)) type.parts.push_back(annotation(*item->type));
+  std::vector<Field> fields;
+  std::set<const Node*> seen;
+  collectFields(declared, fields, seen);
+  for (const Field& field : fields) {
+    const Scoped scope(scope_, {field.file});
+    // A field that a later one hides still needs a name of its own in the results.
+    for (std::size_t i = 0; field.isAdded && i < type.members.size(); ++i) {
+      if (fields[i].node->name == field.node->name) type.members[i].insert(0, "_");
+    }
+    type.members.emplace_back(field.node->name);
+    if (node.is(Form::Enum)) continue;
+    type.parts.push_back(field.isAdded && field.node->isRolled() ? types_.integer
+                                                                 : annotation(*field.node->type));
   }
   typesBeingDeclared_.pop_back();
   if (std::find(type.parts.begin(), type.parts.end(), types_.unknown) != type.parts.end())
@@ -206,6 +221,7 @@ Type Compiler::declaredType(Declared declared) {
   if (const std::optional<std::size_t> field = namingField(&type))
     type.catalogue = cards = std::make_shared<ir::Catalogue>(*field, offsetOf(&type, *field));
   known = types_.add(std::move(type));
+  fields_[known] = std::move(fields);
   if (cards != nullptr) catalogues_[known] = std::move(cards);
   return known;
 }

@@ -52,6 +52,7 @@ Place Compiler::locate(const Node& node, bool toChange) {
   Place place = locate(*node.owner(), toChange);
   enterPresent(place, node.owner()->span);
   if (node.is(Form::Field)) {
+    if (isPosition(place.type)) enterPosition(place, node, toChange);
     enterField(place, node);
   } else if (isDictionary(place.type)) {
     enterKey(place, node, toChange);
@@ -87,15 +88,14 @@ Operand Compiler::stretch(const Operand& list, const Node& node) {
 
 void Compiler::enterField(Place& place, const Node& node) {
   const Type type = place.type;
-  if (isRecord(type)) {
-    const auto field = std::find(type->members.begin(), type->members.end(), node.name);
-    if (field != type->members.end())
-      return enterPart(place, static_cast<std::size_t>(field - type->members.begin()));
-  }
+  if (const std::optional<std::size_t> field = findField(type, node.name, node.nameSpan))
+    return enterPart(place, *field);
   if (type != types_.unknown) {
     std::string hint = isRecord(type) ? didYouMean(node.name, type->members) : "";
-    if (findDeclaration(node.name, node.span).node != nullptr || findIntrinsic(node.name) != nullptr ||
-        !files_.library(node.name).empty()) {
+    if (std::string advice = positionHint(type, node); !advice.empty()) {
+      hint = std::move(advice);
+    } else if (findDeclaration(node.name, node.span).node != nullptr || findIntrinsic(node.name) != nullptr ||
+               !files_.library(node.name).empty()) {
       hint = fmt::format("it is a function, so add brackets: `.{}()`", node.name);
     } else if (node.name == "length" || node.name == "len") {
       hint = "write `.size()`";
@@ -106,7 +106,7 @@ void Compiler::enterField(Place& place, const Node& node) {
                       quote(node.owner()->span), node.name);
     } else if (isDeck(type)) {
       hint = "`.draw()` takes its top card, and `.peek()` looks at it";
-    } else if (hasItems(type) && isRecord(itemOf(type))) {
+    } else if (hasItems(type) && (isRecord(itemOf(type)) || isPosition(itemOf(type)))) {
       hint = fmt::format("pick one item first, or take it from each with `.map(x => x.{})`", node.name);
     } else if (hint.empty() && isRecord(type)) {
       hint = "its fields are " + inBackquotes(type->members);

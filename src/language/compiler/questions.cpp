@@ -153,20 +153,26 @@ Operand Compiler::choose(Call& call, const Bound& bound) {
     if (&argument == listed) evaluatePresent(argument);
     if (&argument == by) evaluateAs(argument, types_.integer, "the player in `by:`");
   }
-  const Operand options =
+  const Operand offered =
       listed != nullptr
           ? *listed->value
           : Operand{types_.listOf(types_.boolean),
                     {frame.listOp(Op::MakeList, {frame.integer(0), frame.integer(1)}, Layout::ints())}};
-  if (!isList(options.type) || itemOf(options.type) == types_.unknown) {
-    if (options.type == types_.text) {
+  if (!isList(offered.type) || itemOf(offered.type) == types_.unknown) {
+    if (offered.type == types_.text) {
       refuse(listed->span, "`choose` needs a list of options, but this is a Text",
              fmt::format("to name a yes-or-no choice, write `name: {}`", quote(listed->span)));
-    } else if (!isList(options.type)) {
+    } else if (!isList(offered.type)) {
       wrongSort(call.name, "a list", *listed);
     }
     return abandon(call);
   }
+  // A position would mean nothing to a player, so each is offered with its item's name.
+  const std::optional<Operand> items = namedItems(itemOf(offered.type));
+  const auto withNames = [&](std::string_view function, const Operand& positions) {
+    return items ? library(function, {ready(*items), ready(positions)}) : positions;
+  };
+  const Operand options = withNames("_with_names", offered);
   std::string name = fmt::format("line {}", rules_->sources.line(call.span));
   if (named != nullptr) {
     const std::optional<Slot> text =
@@ -197,16 +203,17 @@ Operand Compiler::choose(Call& call, const Bound& bound) {
   if (beforeChoice_) beforeChoice_(by, bound[3]);
   Builder::Open open = frame.open(Op::Choose, {options.id(), player}, 1, ir::SiteNumber(site));
   frame.enter(open);
-  frame.leave(Op::Exit, open.node.label, chooseDefault(bound[3], options, listed == nullptr).ids);
+  frame.leave(Op::Exit, open.node.label,
+              withNames("_with_name", chooseDefault(bound[3], offered, listed == nullptr)).ids);
   const Operand picked{item, frame.close(open, item->slots)};
   show(Event::Kind::Choice,
        [&] {
-         const Id text = concat({frame.text(name + " → "), shown(picked)});
+         const Id text = concat({frame.text(name + " → "), shown(items ? picked.part(1) : picked)});
          return by != nullptr ? concat({frame.text("player "), textOf(*by->value), frame.text(": "), text})
                               : text;
        },
        {picked.type, joined({player}, picked.ids)});
-  return picked;
+  return items ? Operand{itemOf(offered.type), {picked.ids[0]}} : picked;
 }
 
 Operand Compiler::chooseDefault(Argument* given, const Operand& options, bool yesOrNo) {

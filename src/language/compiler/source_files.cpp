@@ -166,11 +166,14 @@ void Files::declare(File& file, const Node& statement) {
     if (const File* used = follow(file, statement)) file.used[&statement] = used;
   }
   if (statement.is(Form::Let)) declareNames(file, *statement.pattern());
+  if (statement.is(Form::Let) && statement.position() != nullptr) declare(file, *statement.position());
   if (statement.is(Form::Knob)) file.variables.try_emplace(statement.name, statement.nameSpan);
   if (!statement.isDeclaration() || statement.is(Form::Expect)) return;
 
   const auto [earlier, added] = file.declarations.try_emplace(statement.name, &statement);
-  if (!added) {
+  if (!added && isOverload(file, statement)) {
+    file.overloads.emplace(statement.name, &statement);
+  } else if (!added) {
     report(Cause::DuplicateName, statement.nameSpan,
            fmt::format("`{}` is already declared on line {}", statement.name,
                        sources_.line(earlier->second->span)),
@@ -180,6 +183,18 @@ void Files::declare(File& file, const Node& statement) {
   for (std::size_t i = 0; statement.is(Form::Enum) && i < statement.items.size(); ++i) {
     file.members.emplace(statement.items[i]->name, File::Member{&statement, static_cast<Slot>(i)});
   }
+}
+
+// Whether its first parameter's type is written otherwise than in each earlier function of its name.
+bool Files::isOverload(const File& file, const Node& function) const {
+  const auto differs = [&](const Node* other) {
+    return canShareName(*other) &&
+           sources_.text(other->items[0]->type->span) != sources_.text(function.items[0]->type->span);
+  };
+  const auto [first, last] = file.overloads.equal_range(function.name);
+  return canShareName(function) && differs(file.declarations.at(function.name)) &&
+         file.overloads.count(function.name) + 1 < mostNamesakes &&
+         std::all_of(first, last, [&](const auto& entry) { return differs(entry.second); });
 }
 
 void Files::declareNames(File& file, const Node& pattern) {

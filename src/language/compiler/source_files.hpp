@@ -16,6 +16,13 @@ using syntax::Node;
 
 constexpr std::size_t largestFile = 4 << 20;
 constexpr std::size_t mostFiles = 200;
+constexpr std::size_t mostNamesakes = 20;  ///< Functions of one name in one file.
+
+/// A function whose first parameter has a written type, by which it can be told from others of its name.
+inline bool canShareName(const Node& node) {
+  return node.is(Form::Function) && !node.items.empty() && node.items[0]->type != nullptr &&
+         !node.items[0]->isInOut();
+}
 
 struct File {
   std::uint32_t number = 0;  ///< In `Sources`.
@@ -27,8 +34,9 @@ struct File {
   /// Itself, then the files that it uses, then those that they use: a name on a nearer level wins.
   std::vector<std::vector<const File*>> levels;
 
-  std::map<std::string_view, const Node*> declarations;  ///< Functions, structs and enums.
-  std::map<std::string_view, Span> variables;            ///< At the top level.
+  std::map<std::string_view, const Node*> declarations;    ///< Functions, structs, enums and positions.
+  std::multimap<std::string_view, const Node*> overloads;  ///< Functions that share an earlier one's name.
+  std::map<std::string_view, Span> variables;              ///< At the top level.
   struct Member {
     const Node* declaration;
     Slot position;
@@ -63,6 +71,7 @@ class Files {
   const File* load(std::string name, std::string_view bytes, bool builtIn);
   const File* follow(const File& from, const Node& use);
   void declare(File& file, const Node& statement);
+  bool isOverload(const File& file, const Node& function) const;
   void declareNames(File& file, const Node& pattern);
   void checkDistinct(const Node& declaration);
   void report(Cause cause, Span span, std::string message, std::string hint = {});

@@ -44,7 +44,9 @@ void Compiler::statement(const Node& node) try {
     }
     case Form::Function:
     case Form::Enum: return;
-    case Form::Struct: return static_cast<void>(declaredType({&node, scope_.file}));
+    case Form::Struct:
+      if (node.base() != nullptr) checkBase(node);
+      return static_cast<void>(declaredType({&node, scope_.file}));
     default: return discard(node);
   }
 } catch (const TypeTooLarge&) {
@@ -171,14 +173,16 @@ void Compiler::put(Place& place, const Operand& given, const Node& target, const
 }
 
 // `var hp = 3d8` is a pool until some line gives it an Int, and `var holder = 1` an Int until one gives it
-// `none`. Returns whether this is that line.
+// `none` or a position. Returns whether this is that line.
 bool Compiler::widen(Place& place, const Operand& value, Span span) {
   Variable& root = *place.root;
   if (value.type == types_.none && root.role == Role::Var && !root.isAnnotated) {
     const Type wider = rootWith(place, types_.maybeOf(place.type));
     if (wider != root.type) relearn(root, wider);
   }
-  if (!place.path.empty() || root.role != Role::Var || root.isAnnotated || value.type != types_.integer ||
+  if (isPosition(value.type) && root.type == types_.integer && root.role == Role::Var && !root.isAnnotated)
+    relearn(root, value.type);
+  if (!place.path.empty() || root.role != Role::Var || root.isAnnotated || value.type->form != Shape::Int ||
       !isPool(root.type) || !types_.converts(root.type, types_.integer)) {
     return false;
   }

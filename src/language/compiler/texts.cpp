@@ -21,6 +21,7 @@ Id Compiler::textOf(const Operand& value) {
 }
 
 Id Compiler::briefOf(const Operand& value) {
+  if (const std::optional<Id> name = nameAt(value)) return *name;
   if (!holdsCards(value.type)) return textOf(value);
   const Operand plain = summed(value);
   return textOf({types_.worded(plain.type, Guise::Brief), plain.ids});
@@ -30,7 +31,9 @@ Id Compiler::briefOf(const Operand& value) {
 Operand Compiler::inFormat(const Node& piece, bool isBrief) {
   const bool isFormatted = piece.is(Form::Formatted);
   const Node& inside = isFormatted ? *piece.value() : piece;
-  Operand given = summed(value(inside));
+  Operand given = value(inside);
+  const std::optional<Id> name = isBrief && !isFormatted ? nameAt(given) : std::nullopt;
+  given = name ? Operand{types_.text, {*name}} : summed(given);
   const Type type = withoutNone(given.type);
   if (isBrief && holdsCards(type)) given.type = types_.worded(given.type, Guise::Brief);
   if (!isFormatted || isUnknown(given)) return given;

@@ -26,6 +26,15 @@ std::uint32_t offsetOf(Type type, std::size_t part) {
   return static_cast<std::uint32_t>(offset);
 }
 
+bool areAlike(Type a, Type b) {
+  if (a == b) return true;
+  if (a->form != b->form || a->guise != b->guise) return false;
+  if (a->form == Shape::Int) return isPosition(a) != isPosition(b);
+  if (a->form == Shape::Struct)
+    return !isRecord(a) && std::ranges::equal(a->arguments, b->arguments, areAlike);
+  return !a->parts.empty() && std::ranges::equal(a->parts, b->parts, areAlike);
+}
+
 std::string nameOf(Type type) {
   if (isList(type)) return "[" + nameOf(itemOf(type)) + "]";
   if (isPool(type)) return "Pool[" + nameOf(itemOf(type)) + "]";
@@ -151,6 +160,7 @@ Type Types::widest(Type a, Type b) {
     }
     return compose(a->form, parts);
   }
+  if (areAlike(a, b)) return isPosition(a) ? a : b;
   for (const Type number : {integer, real}) {
     if (converts(a, number) && converts(b, number)) return number;
   }
@@ -162,8 +172,8 @@ bool Types::converts(Type from, Type to) const {
   if (isMaybe(to)) return converts(withoutNone(from), heldBy(to));
   if (isDictionary(from) && isDictionary(to))
     return converts(keyOf(from), keyOf(to)) && converts(heldBy(from), heldBy(to));
-  if (to == real) return from == integer || isNumberPool(from);
-  if (to == integer) return isNumberPool(from) && itemOf(from) != real;
+  if (to == real) return from->form == Shape::Int || isNumberPool(from);
+  if (to->form == Shape::Int) return areAlike(from, to) || (isNumberPool(from) && itemOf(from) != real);
   if (from->form != to->form || !(hasItems(to) || to->form == Shape::Tuple)) return false;
   return std::equal(from->parts.begin(), from->parts.end(), to->parts.begin(), to->parts.end(),
                     [this](Type a, Type b) { return converts(a, b); });
@@ -171,6 +181,7 @@ bool Types::converts(Type from, Type to) const {
 
 Type Types::summed(Type type) {
   if (isNumberPool(type)) return itemOf(type) == real ? real : integer;
+  if (isPosition(type)) return integer;
   if (isMaybe(type)) return maybeOf(summed(heldBy(type)));
   if (isDictionary(type)) return dictionaryOf(keyOf(type), summed(heldBy(type)));
   if (!isList(type) && type->form != Shape::Tuple) return type;

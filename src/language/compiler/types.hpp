@@ -33,6 +33,10 @@ inline bool isAtom(Type type) {
 }
 inline bool hasFields(Type type) { return type->form == Shape::Tuple || type->form == Shape::Struct; }
 inline Type itemOf(Type type) { return type->parts[0]; }
+/// An Int that was declared as a position in a list, whose name is its one member.
+inline bool isPosition(Type type) { return type->form == Shape::Int && !type->members.empty(); }
+/// Whether the two differ at most in that one has positions where the other has plain Ints.
+bool areAlike(Type a, Type b);
 /// A deck is a struct that no model could declare, whose one field is a list of pools.
 inline bool isDeck(Type type) { return type->form == Shape::Struct && type->name.starts_with("Deck["); }
 inline Type cardOf(Type deck) { return itemOf(itemOf(deck->parts[0])); }
@@ -89,7 +93,7 @@ class Types {
   /// The narrowest type that both convert to, or null.
   Type widest(Type a, Type b);
   bool converts(Type from, Type to) const;
-  /// With each pool of numbers in its lists and tuples replaced by its sum.
+  /// With each pool of numbers in its lists and tuples replaced by its sum, and each position by its number.
   Type summed(Type type);
   /// The type of a sum of such values, or null if they cannot be added.
   Type total(Type type);

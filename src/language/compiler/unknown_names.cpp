@@ -88,6 +88,11 @@ Operand Compiler::unknownName(const Node& node) {
                     fmt::format("make one with `{}({}: ...)`", node.name, declared.node->items[0]->name));
     return unknown();
   }
+  if (declared.node != nullptr && declared.node->is(Form::Position)) {
+    reporter_.error(Cause::WrongType, node.span, fmt::format("`{}` is a type, not a value", node.name),
+                    fmt::format("`{}.indices()` lists them all", declared.node->pattern()->name));
+    return unknown();
+  }
   std::vector<std::string> known{"true", "false"};
   for (const Binding* binding = scope_.names; binding != nullptr; binding = binding->outer)
     if (binding->checked == nullptr) known.emplace_back(binding->name);

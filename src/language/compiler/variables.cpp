@@ -100,6 +100,14 @@ void Compiler::bind(const Node& pattern, const Operand& value, Role role, const 
   Variable& made = variable(&pattern, role, pattern.name, pattern.span, value.type);
   made.isAnnotated = let != nullptr && let->type != nullptr;
   if (let != nullptr && let->pattern() == &pattern) made.value = let->value();
+  if (let != nullptr && let->position() != nullptr) {
+    if (scope_.isTop) {
+      made.position = declaredType({let->position(), scope_.file});
+    } else {
+      reporter_.error(let->position()->span, "only a list at the top level can name its positions",
+                      "move it outside all braces");
+    }
+  }
   // Parts of a tuple often go unused, and a function that nothing calls is not read in full.
   if (let != nullptr && let->pattern() == &pattern && !scope_.isTop && !reading_.isOnlyChecking &&
       rules_->sources.isUsers(pattern.span)) {

@@ -88,6 +88,7 @@ class Indexer {
     listVariables(made.names);
     for (const compiler::File* file : compiler_.files_.inOrder()) {
       for (const auto& [name, node] : file->declarations) listDeclaration(*node, made.names);
+      for (const auto& [name, node] : file->overloads) listDeclaration(*node, made.names);
     }
     for (const auto& [key, table] : compiler_.tables_)
       made.tables.push_back(listTable(std::get<2>(key), std::get<1>(key), *toList(table.rows)));
@@ -129,6 +130,10 @@ class Indexer {
           compiler_.sourceOf({node.span.file, node.nameSpan.begin, node.body()->span.begin});
       names.push_back(defined(sources_, node.span, {name, "function", std::string(stripped(head))}));
       return;
+    }
+    if (node.is(Form::Position)) {
+      const std::string meaning = fmt::format("{}: a position in `{}`", name, node.pattern()->name);
+      return names.push_back(defined(sources_, node.span, {name, "struct", meaning}));
     }
     const bool isEnum = node.is(Form::Enum);
     std::string parts;
@@ -172,12 +177,11 @@ class Indexer {
 
   LoadedTable listTable(const std::string& path, Type row, const List& rows) const {
     LoadedTable table{path, row->name, {}, rows.length};
-    const auto declared = std::find_if(compiler_.declaredTypes_.begin(), compiler_.declaredTypes_.end(),
-                                       [&](const auto& each) { return each.second == row; });
+    const std::vector<compiler::Field>& fields = compiler_.fields_.at(row);
     const std::optional<std::size_t> naming = compiler::namingField(row);
     for (std::size_t i = 0; i < row->parts.size(); ++i) {
-      table.columns.push_back({row->members[i], compiler::nameOf(row->parts[i]),
-                               declared->first->items[i]->byDefault() != nullptr});
+      table.columns.push_back(
+          {row->members[i], compiler::nameOf(row->parts[i]), fields[i].node->byDefault() != nullptr});
     }
     for (std::size_t i = 0; naming && i < rows.length; ++i)
       table.names.push_back(textOf(*toList(rows.item(i)[compiler::offsetOf(row, *naming)])));

@@ -294,7 +294,11 @@ const Node* Parser::type() {
 
 const Node* Parser::parameter(bool ofFunction) {
   Node& node = make(Form::Parameter, peek().span);
-  node.marked = ofFunction && accept("inout");
+  // `rolled` is a word only before a field's name, so it may still be a name.
+  const bool isRolled = !ofFunction && peek().text == "rolled" && peek().kind == TokenKind::Name &&
+                        peek(1).kind == TokenKind::Name && !peek(1).startsLine;
+  if (isRolled) advance();
+  node.marked = isRolled || (ofFunction && accept("inout"));
   if (!ofFunction && peek().kind == TokenKind::Die && peek(1).kind == TokenKind::Int) {
     const std::string_view sides = peek(1).text;
     fail({node.span.file, node.span.begin, peek(1).span.end},
@@ -308,6 +312,8 @@ const Node* Parser::parameter(bool ofFunction) {
     fail(node.nameSpan, fmt::format("the field `{}` needs a type", node.name),
          fmt::format("write it as `{}: Int`, or with another type", node.name));
   }
+  if (isRolled && node.type->name != "Dice")
+    fail(node.type->span, "only a Dice can be `rolled`", fmt::format("write `rolled {}: Dice`", node.name));
   if (accept("=")) node.first = expression();
   return &finish(node);
 }
@@ -315,6 +321,14 @@ const Node* Parser::parameter(bool ofFunction) {
 Node& Parser::let(Node& node) {
   node.first = pattern();
   if (accept(":")) node.type = type();
+  if (node.type != nullptr && atBy()) {
+    Node& position = make(Form::Position, advance().span);
+    if (!node.first->is(Form::Name) || !node.type->is(Form::List))
+      fail(position.span, "only a list has positions", "write it as in `var rooms: [Room] by Place = []`");
+    readName(position, "a name for its positions");
+    position.first = node.first;
+    node.third = &finish(position);
+  }
   if (atLineEnd()) fail(node.first->span, "this name needs a value", "add one, such as `= 0`");
   const bool moreWords = peek().kind == TokenKind::Name || (at("-") && peek(1).kind == TokenKind::Name);
   expect("=", moreWords ? fmt::format("a name is one word; join its parts with `_`, as in `{}_{}`",
@@ -345,6 +359,12 @@ Node& Parser::function(Node& node) {
 
 Node& Parser::declaration(Node& node) {
   readName(node, "the type's name");
+  if (node.is(Form::Struct) && peek().kind == TokenKind::Name && peek().text == "extends") {
+    advance();
+    Node& base = make(Form::Name, peek().span);
+    readName(base, "the name of the struct that gains these fields");
+    node.first = &base;
+  }
   inBraces([&] {
     if (node.is(Form::Struct)) return node.items.push_back(parameter(false));
     Node& item = make(Form::Name, peek().span);

@@ -51,7 +51,7 @@ enum class Form : std::uint8_t {
   Block,   ///< items
 
   // Statements.
-  Let,     ///< pattern; type?; value; isVar
+  Let,     ///< pattern; type?; position?; value; isVar
   Assign,  ///< left op= right; op is None for `=`
   While,   ///< condition?, which is null for `loop`; body
   For,     ///< pattern; source; body
@@ -68,9 +68,10 @@ enum class Form : std::uint8_t {
   // Declarations.
   Expect,     ///< text: the measure; range
   Function,   ///< name; items: Parameters; type?; body
-  Struct,     ///< name; items: Parameters
+  Struct,     ///< name; items: Parameters; base?: the Name that follows `extends`
   Enum,       ///< name; items: Names
-  Parameter,  ///< name; type?; byDefault?; isInOut
+  Parameter,  ///< name; type?; byDefault?; isInOut, or for a field isRolled
+  Position,   ///< name: what follows `by` in a Let; pattern: the Name of that list
 };
 
 enum class Operator : std::uint8_t {
@@ -147,7 +148,7 @@ struct Node {
   const Node* key() const { return of({Form::Pair}).first; }
   const Node* entry() const { return of({Form::Pair}).second; }
   const Node* condition() const { return of({Form::While, Form::Assert, Form::Pair}).first; }
-  const Node* pattern() const { return of({Form::Let, Form::For, Form::Pair}).first; }
+  const Node* pattern() const { return of({Form::Let, Form::For, Form::Pair, Form::Position}).first; }
   const Node* source() const { return of({Form::For}).second; }
   const Node* otherwise() const { return of({Form::If}).second; }
   const Node* label() const { return of({Form::Output}).second; }
@@ -157,6 +158,8 @@ struct Node {
   const Node* hint() const { return of({Form::Assert}).third; }
   const Node* step() const { return of({Form::Knob}).third; }
   const Node* byDefault() const { return of({Form::Parameter}).first; }
+  const Node* base() const { return of({Form::Struct}).first; }
+  const Node* position() const { return of({Form::Let}).third; }
   const Node* itemType() const { return first; }
   const Node* value() const { return is(Form::Let) ? second : first; }
   const Node* range() const { return is(Form::Knob) ? second : of({Form::Expect}).first; }
@@ -168,6 +171,7 @@ struct Node {
   bool maximizes() const { return of({Form::Goal}).marked; }
   bool isFile() const { return of({Form::Use}).marked; }
   bool isInOut() const { return is(Form::Parameter) && marked; }
+  bool isRolled() const { return of({Form::Parameter}).marked; }
 
   bool is(Form other) const { return form == other; }
   bool isExpression() const {
@@ -176,7 +180,8 @@ struct Node {
                                                Assert, Goal, Knob, Use});
   }
   bool isDeclaration() const {
-    return isOneOf(form, {Form::Expect, Form::Function, Form::Struct, Form::Enum, Form::Parameter});
+    return isOneOf(form,
+                   {Form::Expect, Form::Function, Form::Struct, Form::Enum, Form::Parameter, Form::Position});
   }
 
  private:

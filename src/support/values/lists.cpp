@@ -59,8 +59,9 @@ void badIndex(const List& list, Slot index) {
     throw Fault{fmt::format("there is no item {}: the list is empty", index), "test its `.size()` first"};
   }
   throw Fault{fmt::format("there is no item {} in a list of {}", index, list.length),
-              index < 1 ? "lists count from 1, and `.last()` gives the last item"
-                        : fmt::format("its items are numbered 1 to {}", list.length)};
+              index == 0  ? "lists count from 1, and a search gives 0 when it finds nothing; test for 0 first"
+              : index < 0 ? "lists count from 1, and `.last()` gives the last item"
+                          : fmt::format("its items are numbered 1 to {}", list.length)};
 }
 
 List* makeList(Heap& heap, const Layout* layout, const Slot* items, std::size_t length) {
