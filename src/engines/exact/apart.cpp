@@ -165,8 +165,9 @@ class ApartPlay {
     Values found;
     for (const ir::Id id : ids) {
       const auto held = std::ranges::find(product.values, id, &std::pair<ir::Id, Varied>::first);
-      found.push_back(function_.isConstant(id) ? Varied::known(constants_[id])
-                                               : product.settled(held->second));
+      found.push_back(function_.isConstant(id)
+                          ? Varied::known(constants_[id], function_.kind(id) == Kind::List)
+                          : product.settled(held->second));
       meter_.spend(2 + found.back().parts.size() / 2);
     }
     return found;
@@ -486,8 +487,10 @@ class ApartPlay {
     if (!inputs.factor) product.factors.emplace_back();
     product.reweigh(factor, rows, std::move(weights));
     product.factors[factor].isLoose |= grows;
-    for (std::size_t k = 0; k < results.size(); ++k)
-      product.values.emplace_back(node.results[k], product.addColumn(factor, std::move(results[k])));
+    for (std::size_t k = 0; k < results.size(); ++k) {
+      const bool isList = function_.kind(node.results[k]) == Kind::List;
+      product.values.emplace_back(node.results[k], product.addColumn(factor, std::move(results[k]), isList));
+    }
   }
 
   bool record(Product& product, std::size_t site, Values& given) {

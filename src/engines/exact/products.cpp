@@ -37,8 +37,8 @@ std::size_t numberRows(const Factor& factor, Vector<std::uint32_t>& numbers) {
   double box = 1;
   for (const Factor::Named& each : factor.columns)
     box *= static_cast<double>(above(each.column->low, each.column->high)) + 1;
-  if (box <= static_cast<double>(roomy)) {
-    for (const auto& [name, column] : factor.columns) {
+  if (box <= static_cast<double>(roomy) && std::ranges::none_of(factor.columns, &Factor::Named::isAddress)) {
+    for (const auto& [name, column, isAddress] : factor.columns) {
       const Slot low = column->low;
       const auto side = static_cast<std::uint32_t>(column->high - low + 1);
       for (std::size_t i = 0; i < numbers.size(); ++i)
@@ -46,7 +46,9 @@ std::size_t numberRows(const Factor& factor, Vector<std::uint32_t>& numbers) {
     }
     return static_cast<std::size_t>(box);
   }
-  KeyTable rows(std::vector(factor.columns.size(), Kind::Int));
+  std::vector<Kind> kinds;
+  for (const Factor::Named& each : factor.columns) kinds.push_back(each.isAddress ? Kind::List : Kind::Int);
+  KeyTable rows(kinds);
   std::vector<Slot> row(factor.columns.size());
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     for (std::size_t k = 0; k < row.size(); ++k) row[k] = factor.columns[k].column->values[i];
@@ -103,8 +105,8 @@ struct Spelt {
         ofKnown += hashOfKnown(i);
       } else {
         std::uint64_t& hash = hashes[owners[i]];
-        hash = mixHash(mixHash(mixHash(hash + i + 1, columns[i]->low), columns[i]->high),
-                       static_cast<Slot>(columns[i]->values.size()));
+        hash = mixHash(hash + i + 1, static_cast<Slot>(columns[i]->values.size()));
+        if (!leaves[i]->isAddress) hash = mixHash(mixHash(hash, columns[i]->low), columns[i]->high);
       }
     }
     // Factors often differ only in their weights. As a float, a weight seldom shows how it was rounded.
@@ -198,8 +200,10 @@ void addUp(const std::vector<Spelt*>& all, const std::vector<bool>& differs) {
   Product& sum = *all[0]->product;
   sum.weight = total;
   sum.factors.push_back({{}, std::make_shared<Vector<double>>(std::move(weights)), lasts, true});
-  for (std::size_t k = 0; k < leaves.size(); ++k)
-    *all[0]->leaves[leaves[k]] = sum.addColumn(sum.factors.size() - 1, std::move(columns[k]));
+  for (std::size_t k = 0; k < leaves.size(); ++k) {
+    Varied& leaf = *all[0]->leaves[leaves[k]];
+    leaf = sum.addColumn(sum.factors.size() - 1, std::move(columns[k]), leaf.isAddress);
+  }
   sum.tidy();
   *all[0] = Spelt(sum);
 }
@@ -239,7 +243,8 @@ void takeListsApart(std::vector<Product>& products) {
 
 Varied Varied::itemsOf(const List& list) {
   Varied items{.form = Form::Items, .layout = list.layout};
-  for (std::size_t i = 0; i < list.slotCount(); ++i) items.parts.push_back(known(list.slots()[i]));
+  for (std::size_t i = 0; i < list.slotCount(); ++i)
+    items.parts.push_back(known(list.slots()[i], list.layout->kinds[i % list.stride] == Kind::List));
   return items;
 }
 
@@ -275,12 +280,12 @@ std::pair<std::size_t, const Column*> Product::find(const Varied& value) const {
 Varied Product::settled(Varied value) const {
   if (value.form != Form::Column) return value;
   const Column& column = columnOf(value);
-  return column.low == column.high ? Varied::known(column.low) : value;
+  return column.low == column.high ? Varied::known(column.low, value.isAddress) : value;
 }
 
-Varied Product::addColumn(std::size_t factor, Vector<Slot> column) {
-  factors[factor].columns.push_back({++names_, std::make_shared<Column>(std::move(column))});
-  return settled({.form = Form::Column, .slot = names_});
+Varied Product::addColumn(std::size_t factor, Vector<Slot> column, bool isAddress) {
+  factors[factor].columns.push_back({++names_, std::make_shared<Column>(std::move(column)), isAddress});
+  return settled({.form = Form::Column, .isAddress = isAddress, .slot = names_});
 }
 
 void Product::reweigh(std::size_t factor, const Vector<std::uint32_t>& rows, Vector<double> weights) {
@@ -304,12 +309,12 @@ std::size_t Product::join(std::size_t first, std::size_t second) {
     for (const Slot value : each.column->values) repeated.insert(repeated.end(), inner.size(), value);
     each.column = std::make_shared<Column>(std::move(repeated));
   }
-  for (const auto& [name, column] : inner.columns) {
+  for (const auto& [name, column, isAddress] : inner.columns) {
     Vector<Slot> repeated;
     repeated.reserve(count);
     while (repeated.size() < count)
       repeated.insert(repeated.end(), column->values.begin(), column->values.end());
-    outer.columns.push_back({name, std::make_shared<Column>(std::move(repeated))});
+    outer.columns.push_back({name, std::make_shared<Column>(std::move(repeated)), isAddress});
   }
   Vector<double> weights(count);
   for (std::size_t i = 0; i < outer.size(); ++i)
@@ -370,8 +375,12 @@ std::vector<Product> Product::split(const Varied& value) const {
     weights[static_cast<std::size_t>(at)].push_back((*factors[factor].weights)[i]);
   }
   countRows(4 * column->values.size());
+  std::vector<std::size_t> order(cases.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (value.isAddress) std::ranges::sort(order, {}, [&](std::size_t i) { return rows[i][0]; });
   std::vector<Product> made(cases.size(), *this);
-  for (std::size_t i = 0; i < made.size(); ++i) made[i].reweigh(factor, rows[i], std::move(weights[i]));
+  for (std::size_t i = 0; i < made.size(); ++i)
+    made[i].reweigh(factor, rows[order[i]], std::move(weights[order[i]]));
   return made;
 }
 

@@ -22,11 +22,12 @@ struct Varied {
   };
   Form form = Form::Known;
   ir::Op op = ir::Op::Max;
+  bool isAddress = false;  ///< Of a `Known` or a `Column` of lists. Their order differs from run to run.
   Slot slot = 0;
   const Layout* layout = nullptr;
   std::vector<Varied> parts{};
 
-  static Varied known(Slot slot) { return {.slot = slot}; }
+  static Varied known(Slot slot, bool isAddress = false) { return {.isAddress = isAddress, .slot = slot}; }
   /// The same list, taken apart.
   static Varied itemsOf(const List& list);
   bool isKnown() const { return form == Form::Known; }
@@ -48,6 +49,7 @@ struct Factor {
   struct Named {
     Slot name = 0;
     std::shared_ptr<const Column> column;
+    bool isAddress = false;
   };
   std::vector<Named> columns;
   std::shared_ptr<const Vector<double>> weights;
@@ -68,7 +70,7 @@ class Product {
   const Column& columnOf(const Varied& value) const { return *find(value).second; }
   /// A column that has only one value is `Known`.
   Varied settled(Varied value) const;
-  Varied addColumn(std::size_t factor, Vector<Slot> column);
+  Varied addColumn(std::size_t factor, Vector<Slot> column, bool isAddress = false);
 
   /// Gives a factor these of its rows, with new weights. What they fall short of 1 comes off the product's.
   void reweigh(std::size_t factor, const Vector<std::uint32_t>& rows, Vector<double> weights);

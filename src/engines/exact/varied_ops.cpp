@@ -251,6 +251,7 @@ Varied VariedOps::byRow(Product& product, Op op, const Varied& a, const Varied& 
 Varied VariedOps::byRow(Product& product, const ir::Node& node, const Values& aligned) {
   RowReader rows(product, aligned);
   Vector<Slot> results(rows.size());
+  const bool makesList = !ir::isOnNumbers(node.op) && function_.kind(node.results[0]) == Kind::List;
   const auto each = [&](auto work) {
     for (std::size_t i = 0; i < results.size(); ++i) results[i] = work(rows.read(i));
   };
@@ -261,7 +262,6 @@ Varied VariedOps::byRow(Product& product, const ir::Node& node, const Values& al
   } else {
     const bool onNumbers = ir::isOnNumbers(node.op);
     const Kind last = onNumbers || aligned.empty() ? Kind::Int : function_.kind(node.arguments.back());
-    const bool makesList = !onNumbers && function_.kind(node.results[0]) == Kind::List;
     each([&](const Slot* row) {
       const Slot result = ir::evaluate(node, last, row, heap_);
       if (!makesList) return result;
@@ -273,7 +273,8 @@ Varied VariedOps::byRow(Product& product, const ir::Node& node, const Values& al
     });
     math::Meter::note(0, results.size() / 4);
   }
-  return rows.factor ? product.addColumn(*rows.factor, std::move(results)) : Varied::known(results[0]);
+  return rows.factor ? product.addColumn(*rows.factor, std::move(results), makesList)
+                     : Varied::known(results[0], makesList);
 }
 
 }  // namespace oddsworth::exact
