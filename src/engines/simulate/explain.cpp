@@ -119,6 +119,7 @@ Error explainFault(const CompiledRules& compiled, std::uint64_t play, const Faul
 Diagnostic explainRunaway(const CompiledRules& compiled, std::uint64_t play) {
   const std::uint64_t allowed = compiled.options().maxSteps;
   Play again(compiled.executable(), Play::Tier::Interpreted);
+  again.setInputs(compiled.inputs());
   Suspect suspect;
   std::uint64_t steps = allowed - std::min(allowed / 2, mostWatchedSteps);
   for (Halt halt = again.start(compiled.options().seed, play, steps); halt == Halt::OutOfSteps;

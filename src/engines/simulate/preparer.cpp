@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "ir/core/walker.hpp"
-#include "runtime/play/play.hpp"
 
 namespace oddsworth::simulate {
 namespace {
@@ -26,6 +25,10 @@ std::optional<std::vector<Slot>> MachinePreparer::run(ir::Program program, Inter
   stepsLeft_ -= std::min(stepsLeft_, play.stepsUsed());
   if (halt == vm::Halt::Failed) throw ir::PlacedFault{play.machine().fault(), play.machine().where()};
   if (halt == vm::Halt::OutOfSteps) return std::nullopt;
+  return handedOver(play, interner);
+}
+
+std::vector<Slot> handedOver(const runtime::Play& play, Interner& interner) {
   std::vector<Slot> results;
   for (const vm::Register& held : play.machine().stop().arguments)
     results.push_back(interner.intern(held.kind, play.machine().read(held)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/passes/passes.hpp"
-#include "support/base/budget.hpp"
+#include "runtime/play/play.hpp"
 
 namespace oddsworth::simulate {
 
@@ -17,5 +17,8 @@ class MachinePreparer final : public passes::Preparer {
   const Budget& budget_;
   std::uint64_t stepsLeft_;
 };
+
+/// The arguments of the `Decide` at which the play waits, interned.
+std::vector<Slot> handedOver(const runtime::Play& play, Interner& interner);
 
 }  // namespace oddsworth::simulate

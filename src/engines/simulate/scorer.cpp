@@ -48,7 +48,9 @@ Scorer::Scorer(const CompiledRules& compiled)
       seed_(compiled.options().seed),
       maxSteps_(compiled.options().maxSteps),
       ledger_(compiled.rules(), compiled.isContinuous(), compiled.executable().memoryShare()),
-      play_(compiled.executable(), ledger_) {}
+      play_(compiled.executable(), ledger_) {
+  play_.setInputs(compiled.inputs());
+}
 
 bool Scorer::begin(std::uint64_t number, std::uint64_t steps) {
   const vm::Halt halt = play_.start(seed_, number, steps);
@@ -115,6 +117,12 @@ Sample conclude(const CompiledRules& compiled, const Ledger& ledger, const Effor
 Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
               const Budget& budget, const Help& help) {
   CompiledRules compiled(program, knobs, options, budget);
+  return sample(compiled, help);
+}
+
+Sample sample(CompiledRules& compiled, const Help& help) {
+  const Options& options = compiled.options();
+  const Budget& budget = compiled.budget();
   std::vector<const Scorer*> scorers;
   WorkerPool pool(options, budget, makingScorers(compiled, scorers));
   Ledger fromWorkers(compiled.rules(), compiled.isContinuous(), budget.memory());
@@ -143,8 +151,8 @@ Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Opt
     // Even a label that has not come up yet may have a chance of 3 in so many plays.
     return std::max(widestOf(outputs, effort.plays), unseenRecords / static_cast<double>(effort.plays));
   };
-  const WorkerPool::End end = pool.playEnough(
-      {widest, [&](double steps) { compiled.executable().optimise(pool.effort().plays, steps); }, play});
+  const WorkerPool::End end =
+      pool.playEnough({widest, [&](double steps) { compiled.optimise(pool.effort().plays, steps); }, play});
   return conclude(compiled, total(), pool.effort(), end);
 }
 
@@ -158,8 +166,7 @@ std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, co
     const std::uint64_t end = first + std::min(size, task.end - first);
     if (!pool.play(first, end)) throw interruption();
     first = end;
-    compiled.executable().optimise(first - task.first,
-                                   static_cast<double>(task.end - first) * pool.stepsPerPlay());
+    compiled.optimise(first - task.first, static_cast<double>(task.end - first) * pool.stepsPerPlay());
   }
   return reportOf(pool.effort(), addUp(compiled, scorers));
 }

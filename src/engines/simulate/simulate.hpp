@@ -19,6 +19,8 @@ class Narrator;
 
 namespace oddsworth::simulate {
 
+class CompiledRules;
+
 struct Sample {
   std::uint64_t plays = 0;
   std::vector<records::Tallied> outputs;  ///< Each label that was recorded, with its rows in order.
@@ -29,6 +31,7 @@ struct Sample {
 /// Plays the compiler's program many times. Throws `Error`; a fault comes with the rolls that led to it.
 Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
               const Budget& budget, const Help& help = {});
+Sample sample(CompiledRules& compiled, const Help& help = {});
 
 /// Does a task that `sample` gave to a worker, and returns what to send back. Throws `Error`.
 std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,

@@ -61,7 +61,8 @@ Program Constants::alone(const Function& function, const Node& node) const {
   play = {play.name, {}, {}, function.values, function.labels};
   play.body.nodes = {
       node, {Op::Decide, node.span, node.results, {}, {}, 0, MarkNumber(0)}, {Op::Exit, node.span}};
-  return simplifyForMachine(program, {.knobs = options_.knobs, .runsConstants = false});
+  return simplifyForMachine(program,
+                            {.knobs = options_.knobs, .runsConstants = false, .keepsPlainCalls = true});
 }
 
 }  // namespace oddsworth::passes

@@ -19,6 +19,7 @@ namespace {
 
 // In nodes. A larger function stays a call when it has several callers, so code cannot grow exponentially.
 constexpr std::size_t largestSharedInline = 1500;
+constexpr std::size_t largestPlainInline = 12;
 constexpr std::size_t mostInlinedCopies = 50'000;
 constexpr std::size_t largestInlinedChoice = 20'000;
 constexpr Slot mostUnrolledTurns = 16;
@@ -28,7 +29,8 @@ constexpr Slot mostUnrolledOutputs = 256;
 constexpr std::size_t largestUnrolledOutputs = 40'000;
 constexpr std::size_t largestFunctionToUnroll = 100'000;
 
-std::vector<bool> chooseInlined(const Program& program, const EffectTable& effects, bool keepsChoices) {
+std::vector<bool> chooseInlined(const Program& program, const EffectTable& effects,
+                                const RewriteOptions& options) {
   const std::size_t count = program.functions.size();
   std::vector<std::size_t> calls(count);
   for (const Function& function : program.functions) {
@@ -45,8 +47,9 @@ std::vector<bool> chooseInlined(const Program& program, const EffectTable& effec
       const std::size_t callee = node.op == Op::Call ? node.callee() : 0;
       if (node.op == Op::Call) measure(callee);
       sizes[f] += node.op == Op::Call && inlined[callee] ? sizes[callee] : 1;
-      if (isForTheSolver(node) || (node.op == Op::Call && mustBe[callee])) mustBe[f] = keepsChoices;
+      if (isForTheSolver(node) || (node.op == Op::Call && mustBe[callee])) mustBe[f] = options.keepsChoices;
     });
+    if (options.keepsPlainCalls && !effects.ofFunction(f).random && sizes[f] > largestPlainInline) return;
     inlined[f] = (mustBe[f] && sizes[f] <= largestInlinedChoice) || calls[f] == 1 ||
                  (sizes[f] <= largestSharedInline && sizes[f] * calls[f] <= mostInlinedCopies);
   };
@@ -482,7 +485,7 @@ class Rewriter {
 Program rewrite(const Program& program, const RewriteOptions& options) {
   Program made{program.rules, {}, {}, program.oracles};
   Shared shared{program, options, addInterner(made), EffectTable(program), {}};
-  shared.inlined = chooseInlined(program, shared.effects, options.keepsChoices);
+  shared.inlined = chooseInlined(program, shared.effects, options);
   std::map<std::size_t, std::size_t> numbers;
   for (std::size_t next = 0; next < shared.kept.size(); ++next) {
     made.functions.push_back(Rewriter(shared, program.functions[shared.kept[next]]).take());

@@ -64,7 +64,7 @@ void Sampler::playUpTo(std::uint64_t plays, bool keepsBatches) {
   const std::uint64_t more = plays - done;
   const std::uint64_t parts =
       std::clamp<std::uint64_t>(keepsBatches ? more : more / fewestPlaysInAShare, 1, batchesInARound);
-  game_.executable().optimise(done, static_cast<double>(more) * stepsPerPlay_);
+  game_.optimise(done, static_cast<double>(more) * stepsPerPlay_);
   std::vector<Result> batches(keepsBatches ? parts : 0);
   const double mayWaste =
       std::max(mostWasted / static_cast<double>(parts), 2 * static_cast<double>(game_.options().maxSteps));

@@ -36,6 +36,9 @@ class Play {
   /// Likewise, for the same executable. This keeps its own recorder and tier, and soon needs no more memory.
   Play& operator=(const Play& other);
 
+  /// For rules that start with a `Decide`: every play is given these results of it at once. They must last.
+  void setInputs(const std::vector<Slot>* inputs) { inputs_ = inputs; }
+
   /// Forgets any play under way, and starts the one of this number, which may take `steps` steps in all.
   Halt start(vm::Seed seed, std::uint64_t number, std::uint64_t steps) {
     if (halt_ != Halt::Finished || version_ != executable_.version()) [[unlikely]] {
@@ -62,8 +65,7 @@ class Play {
   /// Goes on with the results of the `Decide`. Lists among them must be interned.
   Halt resume(const Slot* results) {
     halt_ = Halt::Failed;
-    const vm::Instruction* next = machine_->answer(results);
-    return settle(native_ != nullptr ? native_->goOn(context_, next) : granting(machine_->run(next)));
+    return settle(goOn(results));
   }
   /// Takes one of the `options`, from 0, or what the rules would as written.
   Halt pick(std::size_t option) { return resumeWith(static_cast<Slot>(option) + 1); }
@@ -96,7 +98,12 @@ class Play {
     machine_->steps() = static_cast<std::int64_t>(given_);
     machine_->earned() = 0;
     machine_->earnedBy().clear();
-    return native_ != nullptr ? native_->play(context_) : granting(machine_->start(0, nullptr));
+    const Halt halt = native_ != nullptr ? native_->play(context_) : granting(machine_->start(0, nullptr));
+    return halt == Halt::Stopped && inputs_ != nullptr ? goOn(inputs_->data()) : halt;
+  }
+  Halt goOn(const Slot* results) {
+    const vm::Instruction* next = machine_->answer(results);
+    return native_ != nullptr ? native_->goOn(context_, next) : granting(machine_->run(next));
   }
   Halt granting(Halt halt) { return halt == Halt::OutOfSteps ? runInSlices() : halt; }
   // Short plays never ask for more steps, so they look at the budget between them.
@@ -132,6 +139,7 @@ class Play {
   std::uint64_t given_ = 0;    // Those of them that the machine has had.
   std::uint64_t unchecked_ = 0;
   std::vector<Slot> arguments_;
+  const std::vector<Slot>* inputs_ = nullptr;
 };
 
 }  // namespace oddsworth::runtime
