@@ -67,6 +67,7 @@ void renderPage(Work& work, const commands::Answer& answer, const Words& flags) 
   const commands::Request request = requestWith(flags);
   Style style{request.format.value_or(Format::Text), request.view};
   style.allRows = request.allRows;
+  style.detail = request.detail;
   style.width = request.width.value_or(style.width);
   work.render(answer, style);
 }

@@ -62,6 +62,7 @@ from oddsworth._records import (
     Skipped,
     Study,
     Tension,
+    Token,
     Verdict,
     Weight,
 )
@@ -110,6 +111,7 @@ __all__ = [
     "Study",
     "Sweep",
     "Tension",
+    "Token",
     "Trace",
     "Tuning",
     "Turn",

@@ -32,6 +32,7 @@ from oddsworth._records import (
     Skill,
     Skipped,
     Study,
+    Token,
     Value,
     Verdict,
     Weight,
@@ -99,14 +100,22 @@ class Answer:
         view: View | None = None,
         all_rows: bool = False,
         width: int | None = None,
+        detail: bool = False,
     ) -> str:
         """As the program's `--format` writes it. Only JSON and HTML include the notes."""
         style = Words()
-        for option, value in (("view", view), ("all_rows", all_rows), ("width", width)):
+        for option, value in (("view", view), ("all_rows", all_rows), ("width", width), ("detail", detail)):
             style.add(option, value)
         return self._pages.render(format, style)
 
-    def save(self, path: str | os.PathLike[str], *, view: View | None = None, all_rows: bool = False) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        view: View | None = None,
+        all_rows: bool = False,
+        detail: bool = False,
+    ) -> None:
         """Writes a file in the format of its extension, but never over rules or a table that these name."""
         format = _EXTENSIONS.get(Path(path).suffix.lower())
         if format is None:
@@ -115,7 +124,8 @@ class Answer:
                 f"`{path}` does not name a format",
                 f"end it with one of {', '.join(_EXTENSIONS)}",
             )
-        replace(Path(path), self.render(format, view=view, all_rows=all_rows).encode(), self._pages.originals)
+        page = self.render(format, view=view, all_rows=all_rows, detail=detail)
+        replace(Path(path), page.encode(), self._pages.originals)
 
     def __repr__(self) -> str:
         return (self.render() + self._pages.notes).rstrip()
@@ -132,6 +142,8 @@ class Report(Answer):
     """The odds at one setting. `report["damage"]` is the output with that label."""
 
     result: Result
+    verdict: str = ""
+    """The sentence that opens a short report, if the rules ask for one."""
 
     @property
     def outputs(self) -> tuple[Output, ...]:
@@ -302,6 +314,8 @@ class Trace(Answer):
     finished: bool
     events: tuple[Event, ...]
     as_player: int | None = None
+    tokens: tuple[Token, ...] = ()
+    """Each change that the rules made with `draw_token`."""
 
     def to_frame(self) -> Frame:
         """A row for each event."""

@@ -194,13 +194,16 @@ class Model:
         *,
         where: str | None = None,
         as_player: int | None = None,
+        story: bool = False,
         **keywords: Any,
     ) -> Trace:
         """What does one play look like? It is number `play`, or the first in which `where` happens.
 
-        With `as_player`, it holds only what that player saw.
+        With `as_player`, it holds only what that player saw, and with `story`, only the `log` lines.
         """
-        words = self._words(keywords, {"play": play, "where": where, "as_player": as_player})
+        own = {"play": play, "where": where, "as_player": as_player, "story": story or None}
+        words = self._words(keywords, own)
+        words.add("story", story)
         words.add("as", as_player)
         words.add("play", play)
         words.add("where", where)
@@ -260,6 +263,8 @@ class Model:
         found = json.loads(pages.render("json", Words()), object_hook=lambda fields: fields)
         if issubclass(kind, Report):
             found["result"] = found["results"][0]
+        found["verdict"] = found.get("overview", {}).get("verdict", "")
+        found["tokens"] = found.get("board", {}).get("tokens", [])
         if text := work.text():
             found["table"] = text.decode()
         return read(kind, found, _pages=pages)

@@ -418,3 +418,18 @@ class Event:
     kind: Literal["roll", "choice", "log", "output", "note", "show", "offer"]
     line: int
     text: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Token:
+    """How one piece on the map stands `after` so many of a trace's events."""
+
+    after: int
+    name: str
+    side: str
+    x: float | None = None
+    y: float | None = None
+    hp: float | None = None
+    of: float | None = None
+    status: str
+    out: bool

@@ -22,6 +22,7 @@ _HOMES = {
     "dialect": "`Model`",
     "cluster": "`run`, `sweep` or `playtest`",
     "format": "an answer's `render`",
+    "detail": "an answer's `render`",
     "view": "an answer's `render`",
 }
 
@@ -102,7 +103,7 @@ class Words:
         flag = "--" + option.replace("_", "-")
         if value is None:
             return
-        if option in (*SWITCHES, "all_rows"):
+        if option in (*SWITCHES, "all_rows", "detail", "story"):
             self.flags += [flag] if value else []
             return
         for each in value if option in REPEATED and is_several(value) else [value]:

@@ -305,6 +305,34 @@ void gives(const std::same_as<Type> auto& /*result*/) {}
       .report = the<Report>, .studies = the<vector<Playtest::Study>>, .findings = the<vector<Finding>>});
 }
 
+[[maybe_unused]] void displayFields() {
+  use(Event::Kind::Overview, Event::Kind::Board, Options{.story = the<bool>}, Style{.detail = the<bool>});
+  static_assert(countFromZero(Board::Shape::None, Board::Shape::Open, Board::Shape::Squares,
+                              Board::Shape::Hexes, Board::Shape::FlatHexes));
+  use(Board::Terrain{.name = the<string>, .at = Board::Place{.x = the<double>, .y = the<double>}});
+  use(Board::Token{.after = the<uint64_t>,
+                   .name = the<string>,
+                   .side = the<string>,
+                   .at = the<optional<Board::Place>>,
+                   .hp = the<optional<double>>,
+                   .fullHp = the<optional<double>>,
+                   .status = the<string>,
+                   .isOut = the<bool>});
+  use(Board{.shape = the<Board::Shape>,
+            .width = the<double>,
+            .height = the<double>,
+            .terrain = the<vector<Board::Terrain>>,
+            .tokens = the<vector<Board::Token>>});
+  use(Trace{.isStory = the<bool>, .board = the<Board>});
+  use(Overview::Headline{.label = the<string>, .under = the<string>});
+  use(Overview::Table::Row{.name = the<string>, .under = the<string>});
+  use(Overview::Table{.columns = the<vector<string>>, .rows = the<vector<Overview::Table::Row>>});
+  use(Overview{.verdict = the<vector<string>>,
+               .headlines = the<vector<Overview::Headline>>,
+               .tables = the<vector<Overview::Table>>});
+  use(Report{.overview = the<optional<Overview>>});
+}
+
 // Fields that were added after 1.0.0, each behind the one that it must follow.
 [[maybe_unused]] void laterFields() {
   use(Diagnostic{.related = the<vector<Diagnostic>>, .cause = the<Cause>, .remedies = the<vector<Remedy>>});

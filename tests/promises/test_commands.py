@@ -16,7 +16,7 @@ QUESTION = """--set --data --dialect --best --look-ahead --seats --as-written --
 MEASURED = f"{QUESTION} --measure --method --precision --no-jit"
 ODDS = f"{MEASURED} --only --view --all-rows --fractions --explain"
 OPTIONS = {
-    "run": f"{ODDS} --cluster --dump",
+    "run": f"{ODDS} --cluster --dump --detail",
     "sweep": f"{ODDS} --cluster --vary --resume",
     "solve": f"{ODDS.replace('--best', '').replace('--seats', '')} --at --strategy",
     "tune": f"{MEASURED} --vary --target",
@@ -24,7 +24,7 @@ OPTIONS = {
     "compare": f"{MEASURED} --against --only --view",
     "check": f"{MEASURED} --vary",
     "playtest": f"{QUESTION} --vary --precision --all-rows --cluster",
-    "trace": f"{QUESTION} --play --where --as",
+    "trace": f"{QUESTION} --play --where --as --story",
     "play": "--set --data --seats --as-written --seed --threads --max-steps --memory-limit --width --colour",
     "translate": "--dialect -o",
     "examples": "--format -o --width --colour",

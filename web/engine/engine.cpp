@@ -86,7 +86,8 @@ std::string renderLatest(Message& message) {
   return latest.value().render({.format = request.format.value_or(Format::Text),
                                 .view = request.view,
                                 .allRows = request.allRows,
-                                .width = request.width.value_or(pageWidth)});
+                                .width = request.width.value_or(pageWidth),
+                                .detail = request.detail});
 }
 
 // The rest of the message is the page's switches, and then options such as `--view summary`.

@@ -60,6 +60,7 @@ Style resultStyle(const Request& request) {
   style.format = request.format.value_or(Format::Text);
   style.view = request.view;
   style.allRows = request.allRows;
+  style.detail = request.detail;
   return style;
 }
 

@@ -87,6 +87,7 @@ struct Request {
   std::optional<bool> colour;
   std::optional<DumpStage> dump;
   bool allRows = false;
+  bool detail = false;
   bool watch = false;
   std::optional<std::uint16_t> port;
   bool opensBrowser = true;

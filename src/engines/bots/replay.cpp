@@ -20,7 +20,7 @@ std::optional<Trace> replay(const ir::Program& program, const ir::KnobValues& kn
   // The bots have made their picks on the rules that a run plays, and those are now only repeated.
   const Table told(narrator.program(), knobs, options, budget);
   const runtime::Executable traced = told.traced();
-  simulate::Tracer tracer(table.rules(), finished, narrator);
+  simulate::Tracer tracer(table.rules(), finished, narrator, options.story);
   Play again(traced, tracer, Play::Tier::Interpreted);
   try {
     if (referee.retrace(told, again, finished ? UINT64_MAX : options.maxSteps) == Halt::Failed)
@@ -28,7 +28,7 @@ std::optional<Trace> replay(const ir::Program& program, const ir::KnobValues& kn
   } catch (const simulate::Tracer::Full&) {
     // The last event says so.
   }
-  return Trace{options.seed, play, std::move(tracer.events), finished};
+  return tracer.take(options.seed, play);
 }
 
 }  // namespace oddsworth::bots

@@ -25,6 +25,7 @@ class Narrator {
 
   /// The rules to play. They roll the same dice as those that were given.
   const ir::Program& program() const { return program_; }
+  std::optional<Slot> viewer() const { return viewer_; }
   /// The last player who has been named in the play so far, or 0.
   Slot lastPlayer() const { return lastPlayer_; }
 

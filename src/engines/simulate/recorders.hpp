@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engines/sights/narrator.hpp"
+#include "engines/simulate/display.hpp"
 #include "engines/simulate/explain.hpp"
 #include "engines/simulate/simulate.hpp"
 #include "support/values/lists.hpp"
@@ -18,8 +19,8 @@ class Tracer final : public vm::Recorder {
  public:
   struct Full {};  ///< Is thrown once it has said that no more are shown.
 
-  Tracer(const ir::Rules& rules, bool finishes, sights::Narrator& narrator)
-      : rules_(rules), most_(finishes ? mostEvents : mostEventsOfARunaway), narrator_(narrator) {}
+  Tracer(const ir::Rules& rules, bool finishes, sights::Narrator& narrator, bool isStory = false)
+      : rules_(rules), finishes_(finishes), isStory_(isStory), narrator_(narrator) {}
   void output(std::size_t site, const Slot* slots) override {
     const ir::OutputSite& output = rules_.outputs[site];
     add(narrator_.event({Event::Kind::Output, output.span,
@@ -27,10 +28,17 @@ class Tracer final : public vm::Recorder {
                              ir::describe(*output.type, slots + records::labelSlots(output)).brief()}));
   }
   void event(Event::Kind kind, Span span, const List& text) override {
-    add(narrator_.event({kind, span, textOf(text)}));
+    if (kind == Event::Kind::Overview) return;
+    if (kind != Event::Kind::Board) return add(narrator_.event({kind, span, textOf(text)}));
+    // Like a `log`, a token may give away what the player does not know.
+    if (!narrator_.viewer() && !board_.take(textOf(text), events.size())) stop(0);
   }
   void cue(std::size_t number, Span span, const List& list) override {
     add(narrator_.cue(number, span, list));
+  }
+
+  Trace take(std::uint64_t seed, std::uint64_t play) {
+    return {seed, play, std::move(events), finishes_, {}, isStory_, std::move(board_.board)};
   }
 
   std::vector<Event> events;
@@ -40,21 +48,31 @@ class Tracer final : public vm::Recorder {
   static constexpr std::size_t mostEventsOfARunaway = 1000;
 
   void add(sights::Narrator::Lines lines) {
-    for (auto& [kind, span, text] : lines) add(eventAt(rules_.sources, kind, span, std::move(text)));
+    for (auto& [kind, span, text] : lines) {
+      if (!isStory_) {
+        add(eventAt(rules_.sources, kind, span, std::move(text)));
+      } else if (kind == Event::Kind::Log) {
+        add(Event{kind, 0, std::move(text)});
+      }
+    }
   }
 
   void add(Event event) {
-    if (events.size() == most_) {
-      events.push_back({Event::Kind::Log, event.line,
-                        fmt::format("(only the first {} events are shown)", withCommas(most_))});
-      throw Full{};
-    }
+    if (events.size() == (finishes_ ? mostEvents : mostEventsOfARunaway)) stop(event.line);
     events.push_back(std::move(event));
   }
 
+  [[noreturn]] void stop(int line) {
+    events.push_back({Event::Kind::Log, line,
+                      fmt::format("(only the first {} events are shown)", withCommas(events.size()))});
+    throw Full{};
+  }
+
   const ir::Rules& rules_;
-  std::size_t most_;
+  bool finishes_;
+  bool isStory_;
   sights::Narrator& narrator_;
+  BoardKeeper board_;
 };
 
 class Tester final : public vm::Recorder {

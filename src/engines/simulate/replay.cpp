@@ -119,7 +119,7 @@ Trace replay(const ir::Program& program, const ir::KnobValues& knobs, const Opti
 
   const bool finished = halt == Halt::Finished;
   const runtime::Executable traced = compiled.traced();
-  Tracer tracer(compiled.rules(), finished, narrator);
+  Tracer tracer(compiled.rules(), finished, narrator, options.story);
   Play player(traced, tracer);
   try {
     // Only a `log` can fail here, since nothing else is new.
@@ -130,7 +130,7 @@ Trace replay(const ir::Program& program, const ir::KnobValues& knobs, const Opti
   } catch (const Tracer::Full&) {
     // The last event says so.
   }
-  return {options.seed, play, std::move(tracer.events), finished};
+  return tracer.take(options.seed, play);
 }
 
 std::optional<std::uint64_t> findPlay(const ir::Program& program, const ir::KnobValues& knobs,

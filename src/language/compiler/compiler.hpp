@@ -433,6 +433,7 @@ class Compiler {
   Ids readLabel(const Node& label, ir::OutputSite& site);
   void record(const Node& node, ir::OutputSite site, bool isLabelled, const Ids& label, const Operand& value);
   Operand note(Call& call, const Bound& bound);
+  Operand display(Call& call, const Bound& bound);
   Operand choose(Call& call, const Bound& bound);
   Operand chooseDefault(Argument* given, const Operand& options, bool yesOrNo);
   void arrangeOutputs();

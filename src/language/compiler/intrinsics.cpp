@@ -57,6 +57,8 @@ const std::vector<Compiler::Intrinsic>& Compiler::intrinsics() {
     add({"shuffle"}, &Compiler::restack, {{"deck"}});
     add({"dice", "roll"}, &Compiler::onDice, {{"dice"}});
     add({"note"}, &Compiler::note, {{"text"}});
+    add({"verdict", "headline", "tabulate", "rate_by", "draw_board", "draw_terrain", "draw_token"},
+        &Compiler::display, {});
     add({"choose"}, &Compiler::choose, {{"options", true}, {"name", true}, {"by", true}, {"default", true}});
     add({"win"}, &Compiler::win, {{"players"}});
     add({"win_by"}, &Compiler::win, {{"scores"}});

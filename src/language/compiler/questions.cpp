@@ -144,6 +144,18 @@ Operand Compiler::note(Call& /*call*/, const Bound& bound) {
   return nothing();
 }
 
+// library/prelude/display.odds writes the event's text.
+Operand Compiler::display(Call& call, const Bound& /*bound*/) {
+  noteEffects({.speaks = true});
+  const Scoped loud(quiet_, false);
+  show(call.name.starts_with("draw_") ? Event::Kind::Board : Event::Kind::Overview, [&] {
+    const auto sealed = seal(fmt::format("`{}`", call.name), false);
+    const Operand text = callFunction({files_.library(call.name)[0], &files_.prelude()}, call);
+    return text.type == types_.text ? text.id() : frame_->text("");
+  });
+  return nothing();
+}
+
 Operand Compiler::choose(Call& call, const Bound& bound) {
   Frame& frame = *frame_;
   Argument* const listed = bound[0];

@@ -8,6 +8,7 @@
 #include "engines/records/arrange.hpp"
 #include "ir/core/program.hpp"
 #include "questions/measures/labels.hpp"
+#include "questions/odds/notes.hpp"
 #include "support/base/remote_workers.hpp"
 
 namespace oddsworth::odds {
@@ -45,9 +46,5 @@ bool asksForGoal(const ir::Rules& rules, const Options& options);
 /// Like `answer`, for a question that `asksForGoal`.
 Answer answerWithGoal(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
                       const Options& options, const Budget& budget);
-
-/// What the rules say through `note( )` at this setting, each text once. Needs a deep stack.
-std::vector<Diagnostic> notesOf(const ir::Program& program, const ir::KnobValues& knobs,
-                                const Budget& budget);
 
 }  // namespace oddsworth::odds

@@ -158,14 +158,17 @@ Report run(const ir::Program& program, const Options& options, RemoteWorkers* wo
   const Sites sites = beginQuestion(*program.rules, options);
   const BudgetInForce budget(options);
   std::vector<Answer> answers;
+  std::optional<Overview> overview;
   onDeepStacks(1, [&] {
     Interner interner;
     const ir::KnobValues knobs = setKnobs(program, options.set, interner);
+    if (options.only.empty()) overview = overviewOf(program, knobs, budget);
     answers.push_back(answer(program, knobs, sites, options, budget, {workers}));
     checkForSlips(program, knobs, answers, options, budget);
   });
   const bool interrupted = answers[0].interrupted;
   Report report = gather(*program.rules, std::move(answers), options, interrupted);
+  report.overview = std::move(overview);
   if (interrupted) markInterrupted(report);
   return report;
 }

@@ -70,6 +70,10 @@ void checkViewer(const ir::Program& program, const ir::KnobValues& knobs, const 
 
 Report replay(const ir::Program& program, const Options& options, const Sought& sought) {
   checkSeats(*program.rules, options);
+  if (options.story && options.asPlayer) {
+    refuse(Cause::BadOption, "the story is told by `log` lines, which no player sees",
+           Hint(leaveOut("story")).then(" or ", leaveOut("as", {}, "{}")));
+  }
   Report report;
   report.notes = program.rules->notes;
   const BudgetInForce budget(options);

@@ -1,7 +1,7 @@
 
 #include "questions/measures/statistics.hpp"
 #include "render/data/fields.hpp"
-#include "render/view/remarks.hpp"
+#include "render/view/overview.hpp"
 #include "support/base/diagnostic.hpp"
 
 namespace oddsworth::data {
@@ -110,6 +110,53 @@ void writeResult(JsonWriter& out, const Result& result, const std::vector<Measur
   out.close();
 }
 
+void writeBoard(JsonWriter& out, const Board& board) {
+  using enum Board::Shape;
+  const auto writePlace = [&](Board::Place at) {
+    out.key("x").real(at.x);
+    out.key("y").real(at.y);
+  };
+  out.open('{', lines);
+  out.key("shape").text(lookUp(
+      board.shape,
+      {{None, "none"}, {Open, "open"}, {Squares, "squares"}, {Hexes, "hexes"}, {FlatHexes, "flat hexes"}}));
+  out.key("width").real(board.width);
+  out.key("height").real(board.height);
+  out.key("terrain").objects(board.terrain, [&](const Board::Terrain& terrain) {
+    out.key("name").text(terrain.name);
+    writePlace(terrain.at);
+  });
+  out.key("tokens").objects(board.tokens, [&](const Board::Token& token) {
+    out.key("after").count(token.after);
+    out.key("name").text(token.name);
+    out.key("side").text(token.side);
+    if (token.at) writePlace(*token.at);
+    if (token.hp) out.key("hp").real(*token.hp);
+    if (token.fullHp) out.key("of").real(*token.fullHp);
+    out.key("status").text(token.status);
+    out.key("out").truth(token.isOut);
+  });
+  out.close();
+}
+
+void writeOverview(JsonWriter& out, const Overview& overview, const Result& result) {
+  out.open('{', lines);
+  out.key("verdict").text(view::verdictOf(overview, result));
+  out.key("endings").texts(overview.verdict);
+  out.key("headlines").objects(overview.headlines, [&](const Overview::Headline& headline) {
+    out.key("label").text(headline.label);
+    out.key("under").text(headline.under);
+  });
+  out.key("tables").objects(overview.tables, [&](const Overview::Table& table) {
+    out.key("columns").texts(table.columns);
+    out.key("rows").objects(table.rows, [&](const Overview::Table::Row& row) {
+      out.key("name").text(row.name);
+      out.key("under").text(row.under);
+    });
+  });
+  out.close();
+}
+
 void writeTrace(JsonWriter& out, const Trace& trace) {
   out.key("seed").count(trace.seed);
   out.key("play").count(trace.play);
@@ -120,6 +167,8 @@ void writeTrace(JsonWriter& out, const Trace& trace) {
     out.key("line").whole(event.line);
     out.key("text").text(event.text);
   });
+  if (trace.board.shape != Board::Shape::None || !trace.board.tokens.empty())
+    writeBoard(out.key("board"), trace.board);
 }
 
 void writeRemedies(JsonWriter& out, const std::vector<Remedy>& remedies) {
@@ -191,6 +240,8 @@ std::string json(const Report& report, const Style& style,
     out.key("results").open('[', lines);
     for (const Result& result : report.results) writeResult(out, result, style.measures);
     out.close();
+    if (report.overview && !report.results.empty())
+      writeOverview(out.key("overview"), *report.overview, report.results[0]);
     if (!report.skipped.empty()) writeSkipped(out, report.skipped, style.naming);
   }
   if (report.strategy) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "questions/wording/figures.hpp"
+#include "render/html/replay.hpp"
 #include "render/svg/drawing.hpp"
 #include "render/view/plain_pages.hpp"
 #include "support/base/ascii.hpp"
@@ -48,18 +49,27 @@ std::string titleOf(const Document& document, const Origin& origin) {
   return isUnnamed ? document.question : file.name.substr(file.name.rfind('/') + 1);
 }
 
+const Trace* traceToReplay(const Document& document) {
+  for (const Document::Part& part : document.parts) {
+    const auto* trace = std::get_if<const Trace*>(&part.content);
+    if (trace != nullptr && !(*trace)->board.tokens.empty()) return *trace;
+  }
+  return nullptr;
+}
+
 class HtmlWriter {
  public:
   HtmlWriter(const Document& document, const Style& style) : document_(document), style_(style) {}
 
   std::string write() {
     const std::string title = titleOf(document_, style_.origin);
+    const Trace* replayed = traceToReplay(document_);
     out_ = fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8"/>
 <meta name="viewport" content="width=device-width, initial-scale=1"/>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'{}"/>
 <meta name="generator" content="Oddsworth {}"/>
 <title>{}</title>
 <style>{}</style>
@@ -70,11 +80,20 @@ class HtmlWriter {
 <p class="question">{}</p>
 <h1>{}</h1>
 )",
-                       document_.version, escaped(title), stylesheet(),
+                       replayed != nullptr ? "; script-src 'unsafe-inline'" : "", document_.version,
+                       escaped(title), stylesheet() + (replayed != nullptr ? replayStyles() : ""),
                        title == document_.question ? "Oddsworth" : document_.question, escaped(title));
     writeList(document_.settings, "settings", escaped);
     out_ += "</header>\n";
+    if (replayed != nullptr) out_ += replayOf(*replayed);
     for (const Document::Part& part : document_.parts) {
+      if (replayed != nullptr && std::holds_alternative<const Trace*>(part.content)) {
+        if (replayed->isStory) continue;
+        out_ += "<details><summary>Every roll</summary>\n";
+        write(view::pageOf(part));
+        out_ += "</details>\n";
+        continue;
+      }
       const auto* chart = std::get_if<view::Chart>(&part.content);
       chart != nullptr ? write(*chart) : write(view::pageOf(part));
     }

@@ -217,6 +217,10 @@ class TextWriter {
     for (const Event& event : trace->events) lastLine = std::max(lastLine, event.line);
     const int digits = widthOf(std::to_string(lastLine));
     for (const Event& event : trace->events) {
+      if (trace->isStory) {
+        out_ += pen_.lines(event.text, style_.width, Ink::Plain, "  ");
+        continue;
+      }
       const std::string place = event.line > 0 ? fmt::format("line {:>{}}", event.line, digits) : "";
       const std::string lead = fmt::format("  {:<{}}  {:<6}  ", place, digits + 5, view::kindOf(event));
       const Ink ink = event.kind == Event::Kind::Output ? Ink::Bold
@@ -224,7 +228,7 @@ class TextWriter {
                                                         : Ink::Plain;
       out_ += pen_.lines(event.text, style_.width, ink, lead, Ink::Faint);
     }
-    if (trace->events.empty()) writeLine(fmt::format("  {}", view::emptyTrace));
+    if (trace->events.empty()) writeLine(fmt::format("  {}", view::wordsForEmpty(*trace)));
   }
 
   const Style& style_;

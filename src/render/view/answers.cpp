@@ -5,6 +5,7 @@
 #include "render/view/answers.hpp"
 #include "render/view/charts.hpp"
 #include "render/view/goal_section.hpp"
+#include "render/view/overview.hpp"
 #include "render/view/remarks.hpp"
 
 namespace oddsworth::view {
@@ -48,6 +49,7 @@ Document documentOf(const Report& report, const Look& look) {
   document.footnotes = footnotesOf(report, asTable);
   document.accounts = accountsOf(report);
   const std::span<const Result> listed = asTable ? std::span<const Result>() : report.results;
+  const bool isShort = !asTable && showsOverview(report, look);
   if (opensWithGame(report, asTable)) document.say(report.results[0].goal->game);
   if (asTable) look.hasCharts() ? addSweep(document, report, look) : document.add(gridOf(report, look));
   for (const Result& result : listed) {
@@ -55,7 +57,8 @@ Document documentOf(const Report& report, const Look& look) {
   }
   // A terminal leaves its last lines in sight, and a page its first.
   if (look.hasCharts()) addStrategy(document, report, look);
-  for (const Result& result : listed) addOutputs(document, result, look);
+  for (const Result& result : listed)
+    isShort ? addOverview(document, *report.overview, result, look) : addOutputs(document, result, look);
   if (!look.hasCharts()) addStrategy(document, report, look);
   return document;
 }

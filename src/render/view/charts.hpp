@@ -36,6 +36,9 @@ struct Timeline {
 std::vector<Timeline> timelinesOf(const Result& result, const Look& look);
 void addTimeline(Document& document, Chart chart, const Look& look);
 void addOutputs(Document& document, const Result& result, const Look& look);
+/// Only these of its outputs, in this order.
+void addOutputs(Document& document, const Result& result, const std::vector<const Output*>& outputs,
+                const Look& look);
 /// The charts of a sweep, and then its table.
 void addSweep(Document& document, const Report& report, const Look& look);
 

@@ -211,6 +211,12 @@ class OutputAdder {
 }  // namespace
 
 void addOutputs(Document& document, const Result& result, const Look& look) {
+  addOutputs(document, result, addressesOf(result.outputs), look);
+  if (result.outputs.empty() && !result.goal) document.say("No play recorded any output.");
+}
+
+void addOutputs(Document& document, const Result& result, const std::vector<const Output*>& outputs,
+                const Look& look) {
   enum class Sort { Bool, Number, Other };
   const auto sortOf = [](const Output& output) {
     return odds::isBool(output) ? Sort::Bool : odds::isNumeric(output) ? Sort::Number : Sort::Other;
@@ -230,7 +236,8 @@ void addOutputs(Document& document, const Result& result, const Look& look) {
   for (Timeline& timeline : timelines) {
     for (const Output* output : timeline.outputs) charted[output] = &timeline;
   }
-  for (const Output& output : result.outputs) {
+  for (const Output* each : outputs) {
+    const Output& output = *each;
     const auto found = charted.find(&output);
     if (found != charted.end() || (!run.empty() && sortOf(*run[0].output) != sortOf(output))) endRun();
     if (found == charted.end()) {
@@ -240,7 +247,6 @@ void addOutputs(Document& document, const Result& result, const Look& look) {
     }
   }
   endRun();
-  if (result.outputs.empty() && !result.goal) document.say("No play recorded any output.");
 }
 
 }  // namespace oddsworth::view

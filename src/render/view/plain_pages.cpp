@@ -40,11 +40,11 @@ Page pageOf(const Trace* trace) {
   std::vector<Page::Column> columns{{"line"}, {"kind"}, {"what happened"}};
   for (const Event& event : trace->events) {
     columns[0].cells.push_back(event.line > 0 ? std::to_string(event.line) : "");
-    columns[1].cells.emplace_back(kindOf(event));
+    columns[1].cells.emplace_back(trace->isStory ? "" : kindOf(event));
     columns[2].cells.push_back(event.text);
   }
   page.table(std::move(columns));
-  if (trace->events.empty()) page.paragraph(std::string(emptyTrace));
+  if (trace->events.empty()) page.paragraph(std::string(wordsForEmpty(*trace)));
   return page;
 }
 

@@ -45,7 +45,10 @@ struct Account {
 /// Of the result that cost most.
 std::vector<Account> accountsOf(const Report& report);
 
-constexpr std::string_view emptyTrace = "Nothing was rolled or recorded.";
+inline std::string_view wordsForEmpty(const Trace& trace) {
+  return trace.isStory ? "This play has no story. Each `log` line in the rules adds to it."
+                       : "Nothing was rolled or recorded.";
+}
 std::string_view kindOf(const Event& event);
 std::string headingOf(const Trace& trace);
 
