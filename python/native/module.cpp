@@ -22,7 +22,7 @@ namespace py = pybind11;
 using Words = std::vector<std::string>;
 using Unlocked = py::call_guard<py::gil_scoped_release>;
 /// The name that `load` has, the path or name of what replaces it, and its text if it is no file.
-using Table = std::tuple<std::string, std::string, std::optional<std::string>>;
+using Table = std::tuple<std::string, std::string, std::optional<std::string>, bool>;
 
 /// A file's name need not be UTF-8.
 py::object textOf(const std::string& bytes) { return py::bytes(bytes).attr("decode")("utf-8", "replace"); }
@@ -42,7 +42,8 @@ commands::Request requestWith(Words flags) {
 void compile(Work& work, const std::string& source, const std::vector<Table>& tables, const Words& flags) {
   commands::Request request = requestWith(flags);
   request.source = source;
-  for (const auto& [named, path, text] : tables) request.data.push_back({named, path, text});
+  for (const auto& [named, path, text, keepsOwn] : tables)
+    request.data.sheets.push_back({named, path, text, keepsOwn});
   work.compile(std::move(request));
 }
 
@@ -50,7 +51,10 @@ py::object toPython(const Value& value) {
   if (value.kind() == Value::Kind::Bool) return py::bool_(value.integer() != 0);
   if (value.kind() == Value::Kind::Int) return py::int_(value.integer());
   if (value.kind() == Value::Kind::Real) return py::float_(value.number());
-  return py::str(value.toString());
+  if (value.kind() != Value::Kind::List) return py::str(value.toString());
+  py::list items;
+  for (const Value& item : value.items()) items.append(toPython(item));
+  return py::tuple(items);
 }
 
 py::list knobsOf(const cluster::Portable& rules) {

@@ -241,6 +241,14 @@ class Tuning(Report):
     """Every setting was tried."""
     out_of_reach: bool = False
     """It was shown that no setting meets the targets, and not just that none was found."""
+    settings_allowed: float | None = None
+    """How many settings no `assert` rules out, if all were tried. From here on, only for a best setting."""
+    ties: int = 0
+    """How many other settings are as good as the best, or cannot be told from it."""
+    local_best: bool = False
+    """No step of one knob, or trade between two, was seen to do better."""
+    idle: tuple[str, ...] = ()
+    """The knobs that have no say in the measures."""
 
     def to_frame(self) -> Frame:
         """A row for each target."""

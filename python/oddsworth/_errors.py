@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from oddsworth._reading import read
 
 SWITCHES = ("fractions", "explain", "best", "look_ahead")
-_KEYWORDS = {"set": "knobs", "step": "steps", "target": "targets", "strategy": "table"}
+_KEYWORDS = {"set": "knobs", "step": "steps", "target": "targets", "strategy": "table", "column": "columns"}
 
 
 def spelled(command: str, option: str, name: str, value: str) -> str:

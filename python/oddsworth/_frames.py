@@ -16,6 +16,7 @@ from oddsworth._words import encoded, plain
 Frame = Any
 """A `pandas.DataFrame`, which cannot be named where pandas is not installed."""
 Table = str | os.PathLike[str] | Iterable[Mapping[str, Any]] | Frame
+Data = Mapping[str, Table | Sequence[Table]] | Table | Sequence[Table] | None
 
 
 def _cell(value: Any) -> Any:
@@ -42,17 +43,28 @@ def _rows(table: Table) -> Any:
     return frame.to_dict("records")
 
 
-def swaps_of(data: Mapping[str, Table] | Table | None) -> list[tuple[bytes, bytes, bytes | None]]:
-    """What `--data` would say. Frames go as JSON, in which no number or list can be misread."""
+def _sheets(given: Any) -> list[Table]:
+    """A list is several sheets, unless its items are rows."""
+    if not isinstance(given, list | tuple) or not given:
+        return [given]
+    first = given[0]
+    holds_rows = isinstance(first, list | tuple) and any(isinstance(row, Mapping) for row in first)
+    is_sheet = isinstance(first, str | os.PathLike) or hasattr(first, "columns") or holds_rows
+    return list(given) if is_sheet else [given]
+
+
+def swaps_of(data: Data, keeps_own: bool) -> list[tuple[bytes, bytes, bytes | None, bool]]:
+    """What `--data` or `--add-data` would say. Frames go as JSON, in which no number can be misread."""
     if data is None:
         return []
-    swaps: list[tuple[bytes, bytes, bytes | None]] = []
-    for name, table in data.items() if isinstance(data, Mapping) else [("", data)]:
-        if isinstance(table, str | os.PathLike):
-            swaps.append((encoded(name), os.fsencode(table), None))
-        else:
-            text = json.dumps(_cell(_rows(table)), indent=0)
-            swaps.append((encoded(name), encoded(f"{name or 'the table'} (as given)"), text.encode()))
+    swaps: list[tuple[bytes, bytes, bytes | None, bool]] = []
+    for name, sheets in data.items() if isinstance(data, Mapping) else [("", data)]:
+        for table in _sheets(sheets):
+            if isinstance(table, str | os.PathLike):
+                swaps.append((encoded(name), os.fsencode(table), None, keeps_own))
+            else:
+                text = json.dumps(_cell(_rows(table)), indent=0).encode()
+                swaps.append((encoded(name), encoded(f"{name or 'the table'} (as given)"), text, keeps_own))
     return swaps
 
 

@@ -26,7 +26,7 @@ from oddsworth._answers import (
 )
 from oddsworth._errors import refusal
 from oddsworth._files import Originals
-from oddsworth._frames import Table, swaps_of
+from oddsworth._frames import Data, swaps_of
 from oddsworth._game import Game
 from oddsworth._reading import read
 from oddsworth._records import Value
@@ -37,8 +37,10 @@ from oddsworth._words import (
     check_known,
     check_unambiguous,
     encoded,
+    holds_lists,
     is_several,
     target_of,
+    text_of,
 )
 from oddsworth._work import see_through
 
@@ -62,7 +64,9 @@ class Model:
 
     `source` is a file, the name of an example, or the rules themselves. `data` replaces the tables that
     they `load`, each with a frame, a list of dicts or a path: `{"monsters.csv": frame}`, or just the frame if
-    there is only one. The limits here are for reading the rules and their tables, and not for questions.
+    there is only one. A list of those is joined. `add_data` is the same, but keeps the rules' own rows, and
+    `columns` matches fields with headings: `{"hp": "Health"}`. The limits here are for reading the rules and
+    their tables, and not for questions.
 
     Every question takes knobs as keywords, or in a dict as `knobs=`, and the program's options: `method`,
     `fractions`, `measure`, `only`, `explain`, `best`, `look_ahead`, `seats`, `as_written`, `plays`,
@@ -73,10 +77,12 @@ class Model:
         self,
         source: Source,
         *,
-        data: Mapping[str, Table] | Table | None = None,
+        data: Data = None,
         dialect: Literal["anydice", "roll20", "foundry", "avrae"] | None = None,
         time_limit: float | str | timedelta | None = None,
         memory_limit: int | str | None = None,
+        add_data: Data = None,
+        columns: Mapping[str, str] | None = None,
     ) -> None:
         self._source = os.fsdecode(source)
         # The program would read a missing path as rules, and `-` from the keyboard.
@@ -90,8 +96,10 @@ class Model:
         flags.add("dialect", dialect)
         flags.add("time_limit", time_limit)
         flags.add("memory_limit", memory_limit)
+        flags.vary("column", columns or {})
         work = _native.Work(0, 0)
-        work.compile(encoded(self._source), swaps_of(data), flags.encoded())
+        sheets = swaps_of(data, keeps_own=False) + swaps_of(add_data, keeps_own=True)
+        work.compile(encoded(self._source), sheets, flags.encoded())
         see_through(work)
         self._native = work.model()
         self._originals = Originals(tuple(work.rules()), tuple(work.tables()))
@@ -105,14 +113,37 @@ class Model:
         """What are the odds? `cluster` is a Dask client or a scheduler's address, for a long simulation."""
         return self._ask(Report, "run", self._words(keywords, {"cluster": cluster}), cluster=cluster)
 
-    def sweep(self, /, vary: Names | None = None, *, cluster: Any = None, **keywords: Any) -> Sweep:
+    def sweep(
+        self,
+        /,
+        vary: Names | None = None,
+        *,
+        cluster: Any = None,
+        sort: str | None = None,
+        lowest_first: bool | None = None,
+        top: int | None = None,
+        where: Mapping[str, Any] | None = None,
+        **keywords: Any,
+    ) -> Sweep:
         """How do the odds change with the knobs?
 
         A knob that is given several values, as in `ac=range(12, 17)`, is varied. `vary` names knobs to try
-        over their own ranges, or is a dict such as `{"ac": "12..16"}`. By default, every knob that has a
-        range is varied. `cluster` is a Dask client or a scheduler's address.
+        over their own ranges, or is a dict such as `{"ac": "12..16"}`. By default, each of your own knobs
+        that has a range is varied. `cluster` is a Dask client or a scheduler's address.
+
+        `sort` is a measure by which to list the results, and `top` keeps the first so many. `where` keeps
+        those whose measures are in a range, as in `{"hero wins": (0.4, 0.6)}`.
         """
+        rows: dict[str, Any] = {"sort": sort, "lowest_first": lowest_first, "top": top, "where": where}
+        # These keywords give way to knobs of the same name.
+        keywords |= {
+            name: rows.pop(name) for name in [*rows] if name in self.knobs and rows[name] is not None
+        }
         words = self._words(keywords, {"cluster": cluster}, by_name(vary))
+        for measure, wanted in (rows.pop("where", None) or {}).items():
+            words.add("where", f"{measure} in {target_of(measure, wanted)}")
+        for option, value in rows.items():
+            words.add(option, value)
         return self._ask(Sweep, "sweep", words, cluster=cluster)
 
     def solve(
@@ -132,7 +163,8 @@ class Model:
         """Which setting meets the targets, or with none, the rules' `expect` lines?
 
         A target is a measure and what it should be: `{"hero wins": 0.6}`, `(0.55, 0.65)`, `(None, 5)` or
-        `"55%..65%"`. Knobs are varied as in `sweep`.
+        `"55%..65%"`; `"max"` or `"min"`; or a curve, as `"2d6"` or `{1: 0.25, 2: 0.75}`. Knobs are varied as
+        in `sweep`.
         """
         if targets is not None and not isinstance(targets, Mapping):
             raise TypeError('`targets` takes a dict, such as {"hero wins": 0.6}')
@@ -229,8 +261,11 @@ class Model:
         words = Words()
         words.vary("vary", varied or {})
         for knob, value in [*placed.items(), *keywords.items()]:
-            if varied is not None and is_several(value):
+            is_list = knob in self.knobs and isinstance(self.knobs[knob].value, tuple)
+            if varied is not None and is_several(value) and (not is_list or holds_lists(value)):
                 words.vary("vary", {knob: value})
+            elif knob in self.knobs and not is_list:
+                words.set("set", {knob: text_of(knob, value)})
             else:
                 words.set("set", {knob: value})
         for option, value in options.items():

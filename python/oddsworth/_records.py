@@ -280,7 +280,7 @@ class Verdict:
     """How a target or an `expect` line stands."""
 
     measure: str
-    verdict: Literal["met", "close", "nearest", "missed", "unsettled"]
+    verdict: Literal["met", "close", "nearest", "missed", "unsettled", "best", "best-found"]
     value: float | None
     error: float = 0.0
     method: Method | None = None

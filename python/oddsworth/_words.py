@@ -19,6 +19,8 @@ OPTIONS = (
 )
 _HOMES = {
     "data": "`Model`",
+    "add_data": "`Model`",
+    "columns": "`Model`",
     "dialect": "`Model`",
     "cluster": "`run`, `sweep` or `playtest`",
     "format": "an answer's `render`",
@@ -42,6 +44,11 @@ def is_several(value: Any) -> bool:
     return isinstance(plain(value), Iterable) and not isinstance(value, str | bytes | Mapping | enum.Enum)
 
 
+def holds_lists(values: Any) -> bool:
+    """For a knob that is a list: whether these are values to try, and not its one value."""
+    return isinstance(values, range) or any(is_several(each) for each in values)
+
+
 def text_of(name: str, value: Any) -> str:
     value = plain(value)
     if isinstance(value, bool):
@@ -54,6 +61,8 @@ def text_of(name: str, value: Any) -> str:
 
 
 def _setting(knob: str, value: Any) -> str:
+    if is_several(value):
+        return f"[{','.join(_listed(knob, item) for item in value)}]"
     text = text_of(knob, value)
     # Quotes keep a Text from being trimmed or unwrapped.
     return f'"{text}"' if not text or text != text.strip() or text[0] == '"' else text
@@ -61,13 +70,19 @@ def _setting(knob: str, value: Any) -> str:
 
 def _listed(knob: str, value: Any) -> str:
     text = _setting(knob, value)
+    if is_several(value):
+        return text
     if text.count('"') % 2 or ('"' in str(value) and "," in text):
         raise refusal(
             "bad-knob-value",
             f"the quotes in `{value}` cannot be part of a list",
             f"ask about that `{knob}` by itself",
         )
-    return f'"{text}"' if text[0] != '"' and ("," in text or text[0] == "[") else text
+    return (
+        f'"{text}"'
+        if text[0] != '"' and ("," in text or text[0] == "[" or (".." in text and " " in text))
+        else text
+    )
 
 
 def _values(knob: str, values: Any) -> str:
@@ -89,6 +104,8 @@ def by_name(given: str | Iterable[str] | Mapping[str, Any] | None) -> dict[str, 
 
 
 def target_of(measure: str, wanted: Any) -> str:
+    if isinstance(wanted, Mapping):
+        return ", ".join(f"{text_of(measure, value)}: {float(p)!r}" for value, p in wanted.items())
     ends = wanted if is_several(wanted) else [wanted]
     numbers = [float(end) if isinstance(end, Fraction) else end for end in ends]
     return "..".join("" if end is None else text_of(measure, end) for end in numbers)
@@ -103,7 +120,7 @@ class Words:
         flag = "--" + option.replace("_", "-")
         if value is None:
             return
-        if option in (*SWITCHES, "all_rows", "detail", "story"):
+        if option in (*SWITCHES, "all_rows", "detail", "story", "lowest_first"):
             self.flags += [flag] if value else []
             return
         for each in value if option in REPEATED and is_several(value) else [value]:

@@ -66,6 +66,9 @@ class Transcripts(ProgramTest):
     def test_grids(self) -> None:
         self.check(ROOT / "docs" / "grids.md")
 
+    def test_best_setting(self) -> None:
+        self.check(ROOT / "docs" / "best-setting.md")
+
     def test_spreadsheets(self) -> None:
         self.check(ROOT / "docs" / "spreadsheets.md")
 

@@ -383,6 +383,30 @@ void gives(const std::same_as<Type> auto& /*result*/) {}
              .settingsInAll = the<optional<double>>,
              .exhaustive = the<bool>,
              .outOfReach = the<bool>});
+  use(Source{.dialect = the<Dialect>,
+             .joined = the<vector<Source>>,
+             .columns = the<vector<std::pair<string, string>>>});
+  use(Knob{.range = the<vector<Value>>, .itemRange = the<vector<Value>>});
+  use(Measure{.kind = Measure::Kind::Distance, .player = the<int>, .curve = the<vector<Row>>});
+  use(Target{.line = the<int>, .aim = the<Target::Aim>});
+  use(Tuning::Neighbour{.isBest = the<bool>, .isTied = the<bool>});
+  use(Tuning{.outOfReach = the<bool>,
+             .settingsAllowed = the<optional<double>>,
+             .ties = the<uint64_t>,
+             .idle = the<vector<string>>,
+             .sorted = the<vector<string>>,
+             .isLocalBest = the<bool>});
+  use(RowChoice{.where = the<vector<Target>>,
+                .sortBy = the<optional<Measure>>,
+                .lowestFirst = the<bool>,
+                .top = the<optional<uint64_t>>});
+  use(Shortlist{.settings = the<uint64_t>,
+                .fitting = the<uint64_t>,
+                .where = the<vector<string>>,
+                .sortedBy = the<string>,
+                .lowestFirst = the<bool>,
+                .doubtful = the<uint64_t>});
+  use(Report{.shortlist = the<optional<Shortlist>>});
 }
 
 template <class... Members>
@@ -392,6 +416,8 @@ constexpr bool countFromZero(Members... members) {
 }
 
 static_assert(countFromZero(Error::Kind::Fault, Error::Kind::Limit, Error::Kind::Interrupted));
+static_assert(countFromZero(Target::Aim::Range, Target::Aim::Most, Target::Aim::Least));
+static_assert(static_cast<int>(Verdict::Kind::Best) == 5 && static_cast<int>(Verdict::Kind::BestFound) == 6);
 static_assert(countFromZero(DumpStage::Ir, DumpStage::Plan, DumpStage::Bytecode));
 static_assert(countFromZero(Dialect::Auto, Dialect::AnyDice, Dialect::Roll20, Dialect::Foundry,
                             Dialect::Avrae));
@@ -471,6 +497,7 @@ void questions(const Source& source) {
   gives<optional<Reading>>(read(measure, Result()));
   answers<Report>(model.run(), model.run(options));
   answers<Report>(model.sweep({}), model.sweep(knobs, options, Journal()));
+  gives<Report>(chooseRows(model.sweep({}), RowChoice()));
   answers<Report>(model.solve(), model.solve(StrategyOptions(), options));
   answers<Report>(model.trace(1), model.trace(1, options));
   answers<Report>(model.trace(measure), model.trace(measure, options));

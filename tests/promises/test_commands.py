@@ -12,12 +12,12 @@ from harness.program import ROOT, ProgramTest
 HERE = Path(__file__).parent
 
 QUESTION = """--set --data --dialect --best --look-ahead --seats --as-written --plays --seed --threads
---max-steps --time-limit --memory-limit --format -o --width --colour --watch"""
+--max-steps --time-limit --memory-limit --format -o --width --colour --watch --add-data --column"""
 MEASURED = f"{QUESTION} --measure --method --precision --no-jit"
 ODDS = f"{MEASURED} --only --view --all-rows --fractions --explain"
 OPTIONS = {
     "run": f"{ODDS} --cluster --dump --detail",
-    "sweep": f"{ODDS} --cluster --vary --resume",
+    "sweep": f"{ODDS} --cluster --vary --resume --sort --lowest-first --top --where",
     "solve": f"{ODDS.replace('--best', '').replace('--seats', '')} --at --strategy",
     "tune": f"{MEASURED} --vary --target",
     "weights": f"{MEASURED} --step --unit",

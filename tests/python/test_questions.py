@@ -186,6 +186,23 @@ class Tables(ProgramTest):
         path = self.save("mine.csv", "name,rating,tags\nImp,2,red\n")
         self.assertEqual(self.rows_of(path), {"Imp": (7, 2, ("red",))})
 
+    def test_sheets_are_joined_and_their_cells_are_knobs(self) -> None:
+        rules = 'struct M { name: Text, hp: Int }; output load(M, "m.csv").map(m => m.hp).sum() as "hp"'
+        sheets = [self.save("mine.csv", "name,hp\nImp,2\n"), [{"name": "Rat", "hp": 3}]]
+        more = pandas.DataFrame({"name": ["Bat"], "Health": [4]})
+        model = oddsworth.Model(rules, data=sheets, add_data=more, columns={"hp": "Health"})
+        self.assertEqual(pickle.loads(pickle.dumps(model)).run(knobs={"imp.hp": 10})["hp"].mean, 17)
+        swept = model.sweep({"bat.hp": range(1, 9)}, sort="hp", top=2, where={"hp": (None, 11)})
+        self.assertEqual([each.knobs["bat.hp"] for each in swept], [6, 5])
+
+    def test_a_list_is_a_knob_and_a_curve_a_target(self) -> None:
+        model = oddsworth.Model('knob faces = [1, 2] in 1..3; output d(faces) as "roll"')
+        self.assertEqual(model.knobs["faces"].value, (1, 2))
+        self.assertEqual(model.run(faces=[4, 6])["roll"].mean, 5)
+        self.assertEqual(len(model.sweep(faces=[[1], [2, 3]])), 2)
+        self.assertEqual(model.tune({"roll": "max"}).best, {"faces": (3, 3)})
+        self.assertEqual(model.tune({"roll": {1: 0.5, 3: 0.5}}).best, {"faces": (1, 3)})
+
     def test_a_bad_cell_is_named(self) -> None:
         frame = pandas.DataFrame({"name": ["Imp"], "hp": ["lots"], "rating": [1], "tags": [[]]})
         self.assertRaisesRegex(oddsworth.Error, "lots", self.rows_of, frame)

@@ -40,7 +40,12 @@ void writeNames(JsonWriter& out, const std::vector<editor::Definition>& names) {
 void writeKnobs(JsonWriter& out, const ir::Rules& rules) {
   constexpr std::array kinds{"bool", "int", "real", "text", "enum", "dice"};
   auto site = rules.knobs.begin();
-  writeObjects(out, api::knobsOf(rules), [&](const Knob& knob) {
+  writeObjects(out, api::knobsOf(rules), [&](Knob knob) {
+    // The page has no control for a list, so one is typed as a text.
+    if (knob.value.kind() == Value::Kind::List) {
+      knob.value = Value::ofText(knob.value.toString());
+      for (Value& choice : knob.range) choice = Value::ofText(choice.toString());
+    }
     out.key("name").text(knob.name);
     out.key("kind").text(kinds.at(static_cast<std::size_t>(knob.value.kind())));
     out.key("type").text(compiler::nameOf(site->type));

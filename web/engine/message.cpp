@@ -16,6 +16,8 @@ namespace oddsworth::web {
 
 FileReader Folder::reader(std::set<std::string>* missing) const {
   return [this, missing](const std::string& from, const std::string& path) -> std::optional<Source> {
+    // A bundled module keeps its own table.
+    if (path.starts_with('<')) return std::nullopt;
     const std::filesystem::path beside =
         (std::filesystem::path(from == source.name ? "" : from).parent_path() / path).lexically_normal();
     const auto swap = data.find(path);

@@ -8,9 +8,12 @@ namespace oddsworth {
 
 struct Game::Running {
   Running(Model played, const Options& options)
-      : model(std::move(played)), live(api::Inside::compilation(model).program(), options) {}
+      : model(std::move(played)),
+        program(api::Inside::compilation(model).pose(options).program),
+        live(*program, options) {}
 
   Model model;
+  std::shared_ptr<const ir::Program> program;
   odds::LiveGame live;
 };
 

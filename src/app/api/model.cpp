@@ -36,6 +36,12 @@ Model::Model(const Source& source, const FileReader& readFile, const Limits& lim
     } else {
       addOnce(origin.data, found->name);
     }
+    for (const Source& sheet : found->joined) {
+      digest.add(sheet.text);
+      addOnce(origin.data, sheet.name);
+      for (const auto& [field, heading] : sheet.columns) digest.add(field + "=" + heading);
+    }
+    for (const auto& [field, heading] : found->columns) digest.add(field + "=" + heading);
     return found;
   };
   std::shared_ptr<Compiled> made;
@@ -51,7 +57,7 @@ std::string api::Inside::digest(const Model& model) { return model.compiled_->di
 Origin Model::origin() const { return compiled_->origin; }
 
 std::string Model::dump(DumpStage stage, const Options& options) const {
-  return odds::dump(compiled_->program(), stage, options);
+  return odds::dump(*compiled_->pose(options).program, stage, options);
 }
 
 std::vector<Knob> Model::knobs() const { return api::knobsOf(compiled_->rules()); }
@@ -61,31 +67,41 @@ std::vector<std::string> Model::labels() const { return odds::knownLabels(compil
 Report Model::run(const Options& options) const { return compiled_->run(options); }
 
 Report Model::sweep(const std::vector<KnobText>& vary, const Options& options, const Journal& journal) const {
-  return odds::sweep(compiled_->program(), vary, options, journal, compiled_->digest.text());
+  const api::Posed posed = compiled_->pose(options, vary, api::Counts::Varied);
+  return odds::sweep(*posed.program, posed.vary, posed.options, journal, compiled_->digest.text());
 }
 
 Tuning Model::tune(const std::vector<KnobText>& vary, const std::vector<Target>& targets,
                    const Options& options) const {
-  return balance::tune(compiled_->program(), vary, targets, options);
+  const api::Posed posed = compiled_->pose(options, vary, api::Counts::Varied);
+  return balance::tune(*posed.program, posed.vary, targets, posed.options);
 }
 
 Weights Model::weights(const std::optional<Measure>& measure, const WeightOptions& wanted,
                        const Options& options) const {
-  return balance::weigh(compiled_->program(), measure, wanted, options);
+  std::vector<KnobText> named = wanted.steps;
+  named.push_back({wanted.unit});
+  return compiled_->ask(
+      options, named, [&](const auto& program) { return balance::weigh(program, measure, wanted, options); });
 }
 
 Comparison Model::compare(const Model& second, const std::vector<KnobText>& against,
                           const std::vector<Measure>& measures, const Options& options) const {
-  return balance::compare(compiled_->program(), second.compiled_->program(), against, measures, options);
+  return second.compiled_->ask(options, against, [&](const auto& other) {
+    if (second.compiled_ == compiled_) return balance::compare(other, other, against, measures, options);
+    return balance::compare(*compiled_->pose(options).program, other, against, measures, options);
+  });
 }
 
 Review Model::check(const std::vector<KnobText>& vary, const std::vector<Measure>& measures,
                     const Options& options) const {
-  return balance::check(compiled_->program(), vary, measures, options);
+  const api::Posed posed = compiled_->pose(options, vary, api::Counts::Varied);
+  return balance::check(*posed.program, posed.vary, measures, posed.options);
 }
 
 Playtest Model::playtest(const std::vector<KnobText>& vary, const Options& options) const {
-  return playtest::test(compiled_->program(), vary, options);
+  return compiled_->ask(options, vary,
+                        [&](const auto& program) { return playtest::test(program, vary, options); });
 }
 
 Target Model::target(const Measure& measure, std::string_view text) const {
@@ -93,15 +109,18 @@ Target Model::target(const Measure& measure, std::string_view text) const {
 }
 
 Report Model::solve(const StrategyOptions& wanted, const Options& options) const {
-  return odds::solve(compiled_->program(), wanted, options);
+  return compiled_->ask(options, {},
+                        [&](const auto& program) { return odds::solve(program, wanted, options); });
 }
 
 Report Model::trace(std::uint64_t play, const Options& options) const {
-  return odds::trace(compiled_->program(), play, options);
+  return compiled_->ask(options, {},
+                        [&](const auto& program) { return odds::trace(program, play, options); });
 }
 
 Report Model::trace(const Measure& where, const Options& options) const {
-  return odds::trace(compiled_->program(), where, options);
+  return compiled_->ask(options, {},
+                        [&](const auto& program) { return odds::trace(program, where, options); });
 }
 
 Measure Model::measure(std::string_view text) const { return odds::parseMeasure(compiled_->rules(), text); }

@@ -8,6 +8,7 @@
 #include "oddsworth/oddsworth.hpp"
 #include "questions/odds/odds.hpp"
 #include "support/base/ascii.hpp"
+#include "support/base/collections.hpp"
 #include "support/base/threads.hpp"
 
 namespace oddsworth {
@@ -126,12 +127,17 @@ Dialect dialectOf(const Source& source) {
 }
 
 compiler::FileReader forCompiler(const FileReader& readFile) {
-  return
-      [&readFile](const std::string& from, const std::string& path) -> std::optional<compiler::SourceText> {
-        std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
-        if (!found) return std::nullopt;
-        return compiler::SourceText{std::move(found->name), std::move(found->text)};
-      };
+  return [&readFile](const std::string& from,
+                     const std::string& path) -> std::optional<compiler::SourceText> {
+    std::optional<Source> found = readFile ? readFile(from, path) : std::nullopt;
+    if (!found) return std::nullopt;
+    compiler::SourceText text{std::move(found->name), std::move(found->text), {}, std::move(found->columns)};
+    for (Source& sheet : found->joined) {
+      text.joined.emplace_back(std::move(sheet.name), std::move(sheet.text));
+      append(text.columns, std::move(sheet.columns));
+    }
+    return text;
+  };
 }
 
 Compilation::Compilation(const Source& source, const FileReader& readFile) {
@@ -179,7 +185,8 @@ const ir::Program& Compilation::program() const {
 }
 
 Report Compilation::run(const Options& options, RemoteWorkers* workers) const {
-  if (!script_) return odds::run(program_, options, workers);
+  if (!script_)
+    return ask(options, {}, [&](const auto& program) { return odds::run(program, options, workers); });
   Report report;
   try {
     onDeepStacks(1, [&] { report = script_->run(options); });
@@ -202,6 +209,8 @@ std::vector<Knob> knobsOf(const ir::Rules& rules) {
     Knob& knob = knobs.emplace_back(Knob{site.name, ir::describe(*site.type, site.initial.data())});
     for (const std::vector<Slot>& slots : site.range)
       knob.range.push_back(ir::describe(*site.type, slots.data()));
+    for (const std::vector<Slot>& slots : site.itemRange)
+      knob.itemRange.push_back(ir::describe(*site.type->parts[0], slots.data()));
   }
   return knobs;
 }

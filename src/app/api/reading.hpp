@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "app/api/posing.hpp"
 #include "dialects/anydice/anydice.hpp"
 #include "language/compiler/compile.hpp"
 #include "oddsworth/model.hpp"
@@ -24,6 +25,20 @@ class Compilation {
 
   /// Throws an `Error` for an AnyDice program, which has no plays and no knobs.
   const ir::Program& program() const;
+  Posed pose(const Options& options, const std::vector<KnobText>& named = {},
+             Counts counts = Counts::Literal) const {
+    return poser_.pose(program(), named, options, counts);
+  }
+  /// What `question` makes of the program, for one that varies no count.
+  template <class Question>
+  auto ask(const Options& options, const std::vector<KnobText>& named, const Question& question) const {
+    const Posed posed = pose(options, named);
+    try {
+      return question(*posed.program);
+    } catch (const Error& error) {
+      rethrowBlamingRanges(error, rules(), options);
+    }
+  }
   /// At least the labels.
   const ir::Rules& rules() const { return script_ ? script_->outline() : *program_.rules; }
   Report run(const Options& options, RemoteWorkers* workers = nullptr) const;
@@ -33,6 +48,7 @@ class Compilation {
   void recognise(const Source& source);
 
   ir::Program program_;
+  Poser poser_;
   std::optional<anydice::Script> script_;
   bool recognised_ = false;
 };

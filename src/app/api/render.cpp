@@ -25,7 +25,7 @@ std::string asFlag(const Remedy& remedy) {
   if (remedy.option == "target" && !remedy.name.empty()) {
     words = "--measure " + asOneWord(remedy.name) + " " + words + " " + remedy.value;
   } else if (!remedy.name.empty()) {
-    words += " " + remedy.name + (remedy.value.empty() ? "" : "=") + remedy.value;
+    words += " " + asOneWord(remedy.name + (remedy.value.empty() ? "" : "=") + remedy.value);
   } else if (!remedy.value.empty()) {
     words += " " + asOneWord(remedy.value);
   }

@@ -115,16 +115,52 @@ void refuseIfMisspelt(const std::string& source) {
          hint.empty() ? "`oddsworth --help` shows what to type" : hint);
 }
 
-[[noreturn]] void refuseUnnamed(const DataSwap& swap, const std::vector<std::string>& tables) {
-  refuse(fmt::format("the new table must say whether it replaces {}", alternatives(tables)),
-         Remedy{"write {}", "data", swap.path, tables[0]});
+bool isBundled(const std::string& table) { return table.starts_with('<'); }
+
+/// As the rules that load it have it.
+std::string plainPath(const std::string& table) {
+  return isBundled(table) ? table.substr(1, table.size() - 2) : table;
 }
 
-void checkSwapped(const DataSwap& swap, const std::vector<std::string>& tables) {
-  if (tables.empty()) refuse("these rules load no table to replace", leaveOut("data"));
-  if (swap.named.empty() || std::find(tables.begin(), tables.end(), swap.named) != tables.end()) return;
-  refuse(fmt::format("these rules load no table called `{}`", swap.named),
-         fmt::format("before the `=`, write {}", alternatives(tables)));
+/// A sheet that names no table is for the only one that the designer's own rules load.
+bool isMeantFor(const DataSwap& swap, const std::string& table, std::vector<std::string> tables) {
+  if (!swap.named.empty() || isBundled(table)) return swap.named == plainPath(table);
+  std::erase_if(tables, isBundled);
+  if (tables.size() < 2) return true;
+  refuse(fmt::format("the new table must say whether it {} {}", swap.keepsOwn ? "adds to" : "replaces",
+                     alternatives(tables)),
+         Remedy{"write {}", swap.keepsOwn ? "add_data" : "data", swap.path, tables[0]});
+}
+
+void checkUsed(const DataWanted& data, const std::vector<std::string>& tables) {
+  std::vector<std::string> names;
+  for (const std::string& table : tables) addOnce(names, plainPath(table));
+  for (const DataSwap& swap : data.sheets) {
+    const std::string option = swap.keepsOwn ? "add_data" : "data";
+    if (tables.empty())
+      refuse(fmt::format("these rules load no table to {}", swap.keepsOwn ? "add to" : "replace"),
+             leaveOut(option));
+    if (swap.named.empty() && std::ranges::all_of(tables, isBundled))
+      refuse("these rules load no table of their own",
+             Remedy{"for a module's, write {}", option, swap.path, names[0]});
+    if (swap.named.empty() || std::ranges::count(names, swap.named) > 0) continue;
+    refuse(fmt::format("these rules load no table called `{}`", swap.named),
+           fmt::format("before the `=`, write {}", alternatives(names)));
+  }
+  if (!data.columns.empty() && data.sheets.empty() && std::ranges::all_of(tables, isBundled))
+    refuse("these rules load no table whose columns could be matched", leaveOut("column"));
+}
+
+/// The table that comes with an example, or with the bundled module called `<from>`.
+std::optional<Source> bundledTable(const std::optional<Example>& example, const std::string& from,
+                                   const std::string& path) {
+  const std::vector<Example::File> files = isBundled(path) ? moduleTables(plainPath(from))
+                                           : example       ? example->files
+                                                           : std::vector<Example::File>{};
+  for (const Example::File& file : files) {
+    if (file.name == plainPath(path)) return Source{path, std::string(file.text)};
+  }
+  return std::nullopt;
 }
 
 /// The first text after each `load(` that is not in a comment.
@@ -166,36 +202,52 @@ fs::path programFolder() {
   return fs::canonical(path.c_str(), ignored).parent_path();
 }
 
-FileReader Inputs::readerFor(const std::string& source, const std::vector<DataSwap>& swaps,
+FileReader Inputs::readerFor(const std::string& source, const DataWanted& data,
                              std::vector<std::string>& tables) {
   const std::optional<Example> example = isFile(source) ? std::nullopt : exampleCalled(source);
-  return [this, example, &swaps, &tables](const std::string& from,
-                                          const std::string& path) -> std::optional<Source> {
+  return [this, example, &data, &tables](const std::string& from,
+                                         const std::string& path) -> std::optional<Source> {
     const bool isModule = path.ends_with(".odds");
-    (isModule ? originals_.rules : originals_.tables).push_back(wholePath(from, path));
+    if (!isBundled(path)) (isModule ? originals_.rules : originals_.tables).push_back(wholePath(from, path));
     if (isModule) return read(from, path);
     addOnce(tables, path);
-    for (auto swap = swaps.rbegin(); swap != swaps.rend(); ++swap) {
-      if (swap->named != path && !swap->named.empty()) continue;
-      if (swap->named.empty() && tables.size() > 1) refuseUnnamed(*swap, tables);
-      if (swap->text) return Source{swap->path, *swap->text};
-      if (!isFile(swap->path))
-        refuse(Cause::CannotRead, fmt::format("there is no file called `{}`", swap->path),
-               Remedy{"check {}", "data"});
-      return read("", swap->path);
+    std::vector<Source> sheets;
+    bool keepsOwn = true;
+    // Whatever replaces the table comes before whatever is added to it.
+    for (const bool isAdded : {false, true}) {
+      for (const DataSwap& swap : data.sheets) {
+        if (swap.keepsOwn != isAdded || !isMeantFor(swap, path, tables)) continue;
+        sheets.push_back(read(swap));
+        keepsOwn = keepsOwn && isAdded;
+      }
     }
-    for (std::size_t i = 0; example && i < example->files.size(); ++i) {
-      if (example->files[i].name == path) return Source{path, std::string(example->files[i].text)};
+    if (sheets.empty() && isBundled(path)) return std::nullopt;
+    if (keepsOwn) {
+      std::optional<Source> own = bundledTable(example, from, path);
+      if (!own) own = read(from, path);
+      if (!own) return std::nullopt;
+      sheets.insert(sheets.begin(), std::move(*own));
     }
-    return read(from, path);
+    Source table = std::move(sheets[0]);
+    table.joined.assign(std::make_move_iterator(sheets.begin() + 1), std::make_move_iterator(sheets.end()));
+    table.columns = data.columns;
+    return table;
   };
 }
 
-Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect,
+Source Inputs::read(const DataSwap& swap) {
+  if (swap.text) return {swap.path, *swap.text};
+  if (std::optional<Source> found = isFile(swap.path) ? read("", swap.path) : std::nullopt)
+    return std::move(*found);
+  refuse(Cause::CannotRead, fmt::format("there is no file called `{}`", swap.path),
+         Remedy{"check {}", swap.keepsOwn ? "add_data" : "data"});
+}
+
+Model Inputs::compile(const std::string& source, const DataWanted& data, Dialect dialect,
                       const Limits& limits, Bundle* kept) {
   const Source opened = open(source, dialect);
   std::vector<std::string> tables;
-  const FileReader readFile = readerFor(source, swaps, tables);
+  const FileReader readFile = readerFor(source, data, tables);
   if (kept != nullptr) *kept = {opened, {}, {limits.timeLimit, limits.memoryLimit}};
   const auto readAndKeep = [&](const std::string& from, const std::string& path) {
     std::optional<Source> found = readFile(from, path);
@@ -204,8 +256,8 @@ Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& sw
   };
   try {
     Model model(opened, readAndKeep, limits);
-    for (const DataSwap& swap : swaps) {
-      checkSwapped(swap, tables);
+    checkUsed(data, tables);
+    for (const DataSwap& swap : data.sheets) {
       if (!swap.text) originals_.tables.push_back(wholePath("", swap.path));
     }
     return model;
@@ -216,18 +268,19 @@ Model Inputs::compile(const std::string& source, const std::vector<DataSwap>& sw
   }
 }
 
-std::vector<Source> Inputs::gather(const std::string& source, const std::vector<DataSwap>& swaps,
-                                   Dialect dialect) {
+std::vector<Source> Inputs::gather(const std::string& source, const DataWanted& data, Dialect dialect) {
   const Source opened = open(source, dialect);
   std::vector<Source> files{{isFile(source)          ? fs::path(source).filename().string()
                              : exampleCalled(source) ? source + ".odds"
                                                      : "rules.odds",
                              opened.text}};
   std::vector<std::string> tables;
-  const FileReader readFile = readerFor(source, swaps, tables);
+  const FileReader readFile = readerFor(source, data, tables);
   std::map<std::string, fs::path> folders;
+  bool isOneEach = true;
   const auto readAndKeep = [&](const std::string& from, const std::string& path) {
     std::optional<Source> found = readFile(from, path);
+    if (found && (!found->joined.empty() || isBundled(path))) isOneEach = false;
     const fs::path name = (folders[from] / path).lexically_normal();
     const auto isIt = [&](const Source& kept) { return kept.name == name.string(); };
     if (!found || std::any_of(files.begin() + 1, files.end(), isIt)) return found;
@@ -242,7 +295,10 @@ std::vector<Source> Inputs::gather(const std::string& source, const std::vector<
     // The compiler stopped before it asked for some tables. They will be needed once the fault is mended.
     for (const std::string& path : tablesNamedIn(opened.text)) readAndKeep(opened.name, path);
   }
-  for (const DataSwap& swap : swaps) checkSwapped(swap, tables);
+  checkUsed(data, tables);
+  if (!isOneEach)
+    refuse("the studio takes one sheet for each table that your own rules load",
+           "copy the rows into one sheet");
   return files;
 }
 

@@ -31,10 +31,10 @@ class Inputs {
  public:
   /// `source` is a file, an example, `-` or the rules themselves, tried in that order. What is read is
   /// copied into `kept`, if there is one. Throws `Error`.
-  Model compile(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect,
-                const Limits& limits, Bundle* kept);
+  Model compile(const std::string& source, const DataWanted& data, Dialect dialect, const Limits& limits,
+                Bundle* kept);
   /// The rules, faults and all, and then each file that they read, named by its path from their folder.
-  std::vector<Source> gather(const std::string& source, const std::vector<DataSwap>& swaps, Dialect dialect);
+  std::vector<Source> gather(const std::string& source, const DataWanted& data, Dialect dialect);
   /// Its text alone.
   Source open(const std::string& source, Dialect dialect);
 
@@ -50,9 +50,9 @@ class Inputs {
   };
 
   Source open(const std::string& source);
-  /// It notes in `tables` the path of each that it is asked for.
-  FileReader readerFor(const std::string& source, const std::vector<DataSwap>& swaps,
-                       std::vector<std::string>& tables);
+  /// It notes in `tables` the path of each that it is asked for, with those of bundled modules in `<>`.
+  FileReader readerFor(const std::string& source, const DataWanted& data, std::vector<std::string>& tables);
+  Source read(const DataSwap& swap);
   std::optional<Source> read(const std::string& from, const std::string& path);
   Source readStandardInput();
 

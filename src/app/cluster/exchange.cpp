@@ -20,9 +20,13 @@ std::variant<Report, Playtest> Exchange::answer(const commands::Request& request
   if (request.command != commands::Command::Sweep && request.command != commands::Command::Playtest)
     return rules.run(options, this);
   brief_->vary = request.vary;
-  if (request.command == commands::Command::Playtest)
-    return playtest::test(rules.program(), request.vary, options, this);
-  return odds::sweep(rules.program(), request.vary, options, journal, api::Inside::digest(model), this);
+  if (request.command == commands::Command::Playtest) {
+    return rules.ask(options, request.vary, [&](const auto& program) {
+      return playtest::test(program, request.vary, options, this);
+    });
+  }
+  const api::Posed posed = rules.pose(options, request.vary, api::Counts::Varied);
+  return odds::sweep(*posed.program, posed.vary, posed.options, journal, api::Inside::digest(model), this);
 }
 
 std::string Exchange::serve(const Brief& brief, std::string_view task, const std::atomic<bool>& cancel) {
@@ -30,13 +34,16 @@ std::string Exchange::serve(const Brief& brief, std::string_view task, const std
   Options options = brief.options;
   options.threads = 1;
   options.cancel = &cancel;
-  const ir::Program& program = api::Inside::compilation(brief.rules.model).program();
   try {
     const Task given = unpackTask(task);
+    const bool isSweep = brief.vary && given.kind != Task::Kind::Trials;
+    const api::Posed posed = api::Inside::compilation(brief.rules.model)
+                                 .pose(options, brief.vary.value_or(std::vector<KnobText>{}),
+                                       isSweep ? api::Counts::Varied : api::Counts::Literal);
     if (given.kind == Task::Kind::Trials)
-      return packed(Reply{playtest::testPart(program, brief.vary.value(), options, given)});
-    return packed(Reply{brief.vary ? odds::sweepPart(program, *brief.vary, options, given, *this)
-                                   : odds::runPart(program, options, given)});
+      return packed(Reply{playtest::testPart(*posed.program, posed.vary, options, given)});
+    return packed(Reply{isSweep ? odds::sweepPart(*posed.program, posed.vary, posed.options, given, *this)
+                                : odds::runPart(*posed.program, options, given)});
   } catch (const Error& error) {
     // An error caused by the rules is a reply. Any other is the worker's, and the cluster should try the task
     // again.

@@ -7,9 +7,13 @@
 namespace oddsworth {
 
 // A serializer finds these by the namespace of its own type.
+static void fields(Serializer& serializer, std::pair<std::string, std::string>& column) {
+  serializer(column.first, column.second);
+}
 static void fields(Serializer& serializer, Source& source) {
   serializer(source.name, source.dialect);
   serializer.verbatim(source.text);
+  serializer(source.joined, source.columns);
 }
 static void fields(Serializer& serializer, commands::Bundle::File& file) {
   serializer(file.from, file.path, file.found);

@@ -138,7 +138,7 @@ class Parser {
     }
     if (!flag->sample.empty() && given.text.empty()) given.reject("a value");
     // A path is whatever bytes the disk has.
-    const bool isPath = flag->name == "-o" || flag->name == "--data" || flag->name == "--strategy";
+    const bool isPath = flag->name == "-o" || flag->name.ends_with("-data") || flag->name == "--strategy";
     const std::string value = isPath ? std::string(given.text) : asTyped(given.text);
     given.text = value;
     flag->apply(request_, given);
@@ -198,7 +198,7 @@ class Parser {
       refuse(fmt::format("{} is not an option of `{}`", named(flag->name), wordFor(request_.command).name),
              "it goes with " + alternatives(owners));
     }
-    if (request_.play && request_.where)
+    if (request_.play && !request_.where.empty())
       refuse(named("--play") + " and " + named("--where") + " each pick a play", "leave out one of the two");
   }
 

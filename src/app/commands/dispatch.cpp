@@ -4,6 +4,7 @@
 #include <cctype>
 #include <type_traits>
 
+#include "support/base/ascii.hpp"
 #include "support/base/collections.hpp"
 #include "support/base/wording.hpp"
 
@@ -46,8 +47,43 @@ Report oddsFor(const Request& request, const Model& model, const std::vector<Mea
     wanted.maps = hooks.wantsMaps || request.format == Format::Svg || request.format == Format::Html;
     return model.solve(wanted, options);
   }
-  if (request.where) return model.trace(model.measure(*request.where), options);
+  if (!request.where.empty()) return model.trace(model.measure(request.where.back()), options);
   return model.trace(request.play.value_or(1), options);
+}
+
+/// `hero wins in 40%..60%`, `rounds <= 5` or `hero wins >= 50%`.
+Target conditionOf(const std::string& text, const Model& model) {
+  std::size_t last = 0;
+  std::string range;
+  for (const std::string_view sign : {" in ", ">=", "<="}) {
+    const std::size_t at = text.rfind(sign);
+    if (at == std::string::npos || at <= last) continue;
+    last = at;
+    range = (sign == "<=" ? ".." : "") + text.substr(at + sign.size()) + (sign == ">=" ? ".." : "");
+  }
+  if (range.find("..") == std::string::npos) {
+    refuse(Cause::BadMeasure, "`" + text + "` does not say which settings to keep",
+           "write a measure and a range, as in `hero wins in 40%..60%`, `hero wins >= 50%` or `rounds <= 5`");
+  }
+  return model.target(model.measure(trimmed(std::string_view(text).substr(0, last))), range);
+}
+
+/// What a sweep is sorted or filtered by is shown, so it is added to the measures.
+std::optional<RowChoice> rowsWanted(const Request& request, const Model& model,
+                                    std::vector<Measure>& measures) {
+  const bool sorts = request.sort || request.top || request.lowestFirst;
+  if (request.command != Command::Sweep || (!sorts && request.where.empty())) return std::nullopt;
+  const auto show = [&](const Measure& measure) {
+    if (std::ranges::count(measures, measure.text, &Measure::text) == 0) measures.push_back(measure);
+  };
+  RowChoice wanted{.lowestFirst = request.lowestFirst, .top = request.top};
+  if (request.sort) show(wanted.sortBy.emplace(model.measure(*request.sort)));
+  for (const std::string& text : request.where)
+    show(wanted.where.emplace_back(conditionOf(text, model)).measure);
+  if (sorts && measures.empty())
+    refuse("there is no measure to sort the settings by", Remedy{"name one, as in {}", "sort", "hero wins"});
+  if (sorts && !wanted.sortBy) wanted.sortBy = measures[0];
+  return wanted;
 }
 
 std::string quotedForShell(const std::string& word) {
@@ -79,8 +115,9 @@ std::string commandFor(const Request& request, const Finding& finding) {
   for (const auto& [knob, text] : options.set) add("--set", knob + "=" + text);
   for (const auto& [knob, value] : finding.at) add("--set", knob + "=" + value.toString());
   for (const std::string& name : options.asWritten) add("--as-written", name);
-  for (const DataSwap& swap : request.data)
-    add("--data", (swap.named.empty() ? "" : swap.named + "=") + swap.path);
+  for (const DataSwap& swap : request.data.sheets)
+    add(swap.keepsOwn ? "--add-data" : "--data", (swap.named.empty() ? "" : swap.named + "=") + swap.path);
+  for (const auto& [field, heading] : request.data.columns) add("--column", field + "=" + heading);
   return separated(words, " ", quotedForShell);
 }
 
@@ -100,6 +137,8 @@ Answer findingsFor(const Request& request, const Model& model, const Model& seco
   std::vector<Measure> measures;
   for (const std::string& text : request.measures) measures.push_back(model.measure(text));
   if (request.command == Command::Tune) {
+    if (measures.empty() && request.targets.size() == 1 && model.labels().size() == 1)
+      measures.push_back(model.measure(model.labels()[0]));
     Tuning tuning = model.tune(request.vary, targetsOf(request, model, measures), options);
     const bool reached = tuning.reached;
     return {std::move(tuning), measures, reached};
@@ -125,7 +164,9 @@ Answer findingsFor(const Request& request, const Model& model, const Model& seco
     return {std::move(review), measures, holds};
   }
   if (request.command == Command::Playtest) return {playtestFor(request, model, options)};
-  return {oddsFor(request, model, measures, options, hooks), measures};
+  const std::optional<RowChoice> rows = rowsWanted(request, model, measures);
+  Report report = oddsFor(request, model, measures, options, hooks);
+  return {rows ? chooseRows(std::move(report), *rows) : std::move(report), measures};
 }
 
 Origin originOf(const Request& request, const Model& model, const Model& second) {

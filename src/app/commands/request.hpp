@@ -38,6 +38,15 @@ struct DataSwap {
   std::string named;  ///< As `load` has it. Empty when the rules load only one table.
   std::string path;
   std::optional<std::string> text{};  ///< The table itself, if `path` is only its name.
+  bool keepsOwn = false;              ///< It is added to the table that the rules name.
+};
+
+/// The sheets to load, and how.
+struct DataWanted {
+  std::vector<DataSwap> sheets;                              ///< Those for one table are joined.
+  std::vector<std::pair<std::string, std::string>> columns;  ///< As in `Source`.
+
+  bool empty() const { return sheets.empty() && columns.empty(); }
 };
 
 /// All that a model was compiled from, so that it can be compiled again where its files are not.
@@ -63,7 +72,7 @@ struct Request {
   std::optional<std::string> source;  ///< For `Examples` and `New`, the example's name.
   Dialect dialect = Dialect::Auto;
   Options options;
-  std::vector<DataSwap> data;
+  DataWanted data;
   std::vector<KnobText> vary;
   std::vector<std::string> measures;
   std::vector<std::string> targets;
@@ -76,7 +85,10 @@ struct Request {
   Delegate delegate;                   ///< Set by a front end that has reached a cluster.
   std::shared_ptr<Bundle> bundle;      ///< For the delegate. Nothing else needs a copy of the tables.
   std::optional<std::uint64_t> play;
-  std::optional<std::string> where;
+  std::vector<std::string> where;
+  std::optional<std::string> sort;
+  bool lowestFirst = false;
+  std::optional<std::uint64_t> top;
   std::string at;
   std::optional<std::string> strategyFile;
 

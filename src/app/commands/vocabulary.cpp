@@ -64,10 +64,10 @@ constexpr auto words = std::to_array<CommandWord>({
     {"help", Command::Help, "[COMMAND]", "Show this page, or the one for a command", ""},
 });
 
-DataSwap readSwap(std::string_view text) {
+DataSwap readSwap(std::string_view text, bool keepsOwn) {
   const std::size_t sign = text.find('=');
-  if (sign == std::string_view::npos) return {{}, std::string(text)};
-  return {std::string(text.substr(0, sign)), std::string(text.substr(sign + 1))};
+  if (sign == std::string_view::npos) return {{}, std::string(text), {}, keepsOwn};
+  return {std::string(text.substr(0, sign)), std::string(text.substr(sign + 1)), {}, keepsOwn};
 }
 
 void setOutput(Request& request, const Given& given) {
@@ -77,11 +77,18 @@ void setOutput(Request& request, const Given& given) {
 
 // `r` is the request, and `given` the flag as it was typed.
 const std::initializer_list<Flag> table{
-    {"--set", "ac=16", questions | atTheTable, "set a knob",
+    {"--set", "ac=16", questions | atTheTable, "set a knob, or a cell as in `ogre.hp=30`",
      [](Request& r, const Given& given) { r.options.set.push_back(given.setting()); }},
     {"--data", "monsters.csv=mine.xlsx", questions | atTheTable | bitOf(Command::Studio),
-     "load your own table in place of another",
-     [](Request& r, const Given& given) { r.data.push_back(readSwap(given.text)); }},
+     "load your own table in place of another; twice joins them",
+     [](Request& r, const Given& given) { r.data.sheets.push_back(readSwap(given.text, false)); }},
+    {"--add-data", "party.csv", questions | atTheTable, "add your own rows to a table",
+     [](Request& r, const Given& given) { r.data.sheets.push_back(readSwap(given.text, true)); }},
+    {"--column", "hp=Health", questions | atTheTable, "fill a field from the column with this heading",
+     [](Request& r, const Given& given) {
+       if (given.text.find('=') == std::string_view::npos) given.reject("a field, `=` and a heading");
+       r.data.columns.emplace_back(given.knob().knob, given.knob().text);
+     }},
     {"--dialect", "anydice", questions | bitOf(Command::Translate) | bitOf(Command::Studio),
      "read anydice, roll20, foundry or avrae notation",
      [](Request& r, const Given& given) {
@@ -95,7 +102,7 @@ const std::initializer_list<Flag> table{
      [](Request& r, const Given& given) { r.vary.push_back(given.knob()); }},
     {"--measure", "'damage >= 10'", odds | balance, "one number to show, tune, weigh or check",
      [](Request& r, const Given& given) { r.measures.emplace_back(given.text); }},
-    {"--target", "60%", bitOf(Command::Tune), "what the measure should be; also `55%..65%` or `..5`",
+    {"--target", "60%", bitOf(Command::Tune), "what it should be; also `55%..65%`, `max`, `min` or `2d6`",
      [](Request& r, const Given& given) { r.targets.emplace_back(given.text); }},
     {"--step", "hp=10", bitOf(Command::Weights), "a knob to weigh, and by how much; or just `hp`",
      [](Request& r, const Given& given) { r.weighing.steps.push_back(given.knob()); }},
@@ -103,6 +110,12 @@ const std::initializer_list<Flag> table{
      [](Request& r, const Given& given) { r.weighing.unit = given.text; }},
     {"--against", "ac=16", bitOf(Command::Compare), "set a knob of the second side alone",
      [](Request& r, const Given& given) { r.against.push_back(given.setting()); }},
+    {"--sort", "'hero wins'", bitOf(Command::Sweep), "list the settings by this measure, highest first",
+     [](Request& r, const Given& given) { r.sort = given.text; }},
+    {"--lowest-first", "", bitOf(Command::Sweep), "sort the other way",
+     [](Request& r, const Given&) { r.lowestFirst = true; }},
+    {"--top", "10", bitOf(Command::Sweep), "show only the first so many, once sorted",
+     [](Request& r, const Given& given) { r.top = given.count(1, anyCount); }},
     {"--resume", "", bitOf(Command::Sweep), "go on with a sweep that was stopped",
      [](Request& r, const Given&) { r.resume = true; }},
     {"--only", "LABEL", odds | bitOf(Command::Compare), "work out this output alone",
@@ -148,8 +161,9 @@ const std::initializer_list<Flag> table{
      [](Request& r, const Given& given) { r.strategyFile = given.text; }},
     {"--play", "7", bitOf(Command::Trace), "which play to show",
      [](Request& r, const Given& given) { r.play = given.count(1, mostPlays); }},
-    {"--where", "'damage >= 10'", bitOf(Command::Trace), "show the first play in which this happens",
-     [](Request& r, const Given& given) { r.where = given.text; }},
+    {"--where", "'damage >= 10'", bitOf(Command::Trace) | bitOf(Command::Sweep),
+     "show only a play, or the settings, where this holds",
+     [](Request& r, const Given& given) { r.where.emplace_back(given.text); }},
     {"--story", "", bitOf(Command::Trace), "tell only the story, without the rolls",
      [](Request& r, const Given&) { r.options.story = true; }},
     {"--as", "2", bitOf(Command::Trace), "tell only what this player saw",

@@ -8,25 +8,39 @@
 
 namespace oddsworth::compiler {
 
-ir::Program compile(const SourceText& source, const FileReader& readFile) {
+ir::Program compile(const SourceText& source, const FileReader& readFile, ir::AddedKnobs added) {
   std::vector<ir::FileRead> files;
   const FileReader keeping = [&](const std::string& from, const std::string& path) {
     std::optional<SourceText> found = readFile ? readFile(from, path) : std::nullopt;
-    if (found) files.push_back({from, path, found->name, found->text});
+    if (found) files.push_back({from, path, found->name, found->text, found->joined, found->columns});
     return found;
   };
-  ir::Program program = Compiler(source, keeping).run();
-  if (!program.rules->goals.empty())
-    std::const_pointer_cast<ir::Rules>(program.rules)->files = std::move(files);
+  ir::Program program = Compiler(source, keeping, std::move(added)).run();
+  std::const_pointer_cast<ir::Rules>(program.rules)->files = std::move(files);
   return program;
 }
 
-Compiler::Compiler(const SourceText& source, const FileReader& readFile)
+// The model is the first file to be read.
+SourceText sourceOf(const ir::Rules& rules) { return {rules.sources.name(1), rules.sources.text(1)}; }
+
+FileReader readerOf(const ir::Rules& rules) {
+  return [&rules](const std::string& from, const std::string& path) -> std::optional<SourceText> {
+    for (const ir::FileRead& file : rules.files) {
+      if (file.from == from && file.path == path)
+        return SourceText{file.name, file.bytes, file.joined, file.columns};
+    }
+    return std::nullopt;
+  };
+}
+
+Compiler::Compiler(const SourceText& source, const FileReader& readFile, ir::AddedKnobs added)
     : rules_(std::make_shared<ir::Rules>()),
       program_{rules_},
       files_(source, readFile, rules_->sources),
       types_(rules_->types),
-      reporter_(rules_->sources) {}
+      reporter_(rules_->sources) {
+  rules_->added = std::move(added);
+}
 
 ir::Program Compiler::run() {
   do {
@@ -50,6 +64,8 @@ ir::Program Compiler::run() {
   }
   if (reporter_.isSound()) settleKnobs();
   rules_->notes = reporter_.finish();
+  checkColumns();
+  settleAddedKnobs();
   for (const auto& [key, table] : tables_)
     rules_->notes.insert(rules_->notes.end(), table.notes.begin(), table.notes.end());
   rules_->names.insert(rules_->names.end(), ir::ownNames.begin(), ir::ownNames.end());

@@ -56,7 +56,7 @@ struct Field {
 
 class Compiler {
  public:
-  Compiler(const SourceText& source, const FileReader& readFile);
+  Compiler(const SourceText& source, const FileReader& readFile, ir::AddedKnobs added = {});
   ir::Program run();
 
  private:
@@ -427,6 +427,14 @@ class Compiler {
   Operand loadTable(Call& call, const Bound& bound);
   bool collectDefaults(Type type, sheets::Defaults& defaults, Span span);
   bool collectHeadings(const List& pairs, sheets::Request& request, Span span);
+  sheets::Table readSheets(const SourceText& file, sheets::Request request);
+  void checkColumns() const;
+
+  // added_knobs.cpp: those that a question makes of a table's cells, and of the counts in a Text.
+  Id withCells(const std::string& path, const std::string& sheet, Type row, Slot rows);
+  Ids withCell(const Operand& whole, const ir::AddedKnobs::Cell& cell, std::size_t depth);
+  std::optional<Id> withCounts(std::size_t knob);
+  void settleAddedKnobs();
 
   // questions.cpp
   void output(const Node& node, const Operand& recorded, const Node* label, const Node* moment = nullptr);
@@ -462,6 +470,7 @@ class Compiler {
     const Node* node = nullptr;
     Constant initial;
     std::vector<Constant> range;  ///< Nothing, a list, or the two ends and perhaps a step.
+    bool isOfItems = false;       ///< The range is that of each item of a list.
   };
   struct ExpectationPlan {
     const Node* node = nullptr;
@@ -516,6 +525,8 @@ class Compiler {
   std::map<Type, std::shared_ptr<ir::Catalogue>> catalogues_;
   /// By the file that asked, the struct, the path, and the other arguments of `load`.
   std::map<std::tuple<const File*, Type, std::string, std::array<Slot, 4>>, sheets::Table> tables_;
+  /// The fields that were matched with headings by hand, and whether any sheet has made use of each.
+  std::map<std::pair<std::string, std::string>, bool> columns_;
   int readingNumber_ = 0;
   bool recordsResults_ = false;
 

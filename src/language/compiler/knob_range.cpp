@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "language/compiler/types.hpp"
 #include "support/base/commas.hpp"
 #include "support/values/arithmetic.hpp"
 
@@ -44,6 +45,18 @@ std::vector<std::vector<Slot>> knobRange(Kind kind, Slot low, Slot high, std::op
                                     : tidy(toReal(low) + static_cast<double>(i) * stride, stride))});
   }
   return values;
+}
+
+std::vector<std::vector<Slot>> everyValueOf(const ir::Type& type) {
+  const std::size_t count = type.form == Shape::Bool ? 2 : type.form == Shape::Enum ? type.members.size() : 0;
+  std::vector<std::vector<Slot>> values;
+  for (std::size_t i = 0; i < count; ++i) values.push_back({static_cast<Slot>(i)});
+  return values;
+}
+
+bool mayBeAKnob(const ir::Type& type) {
+  const Type single = isList(&type) ? itemOf(&type) : &type;
+  return !hasItems(single) && !hasFields(single);
 }
 
 }  // namespace oddsworth::compiler

@@ -10,6 +10,7 @@
 #include "language/compiler/types.hpp"
 #include "language/syntax/characters.hpp"
 #include "support/base/ascii.hpp"
+#include "support/base/collections.hpp"
 #include "support/base/commas.hpp"
 #include "support/base/digit_dice.hpp"
 #include "support/base/suggest.hpp"
@@ -129,7 +130,42 @@ Slot readMember(Type type, std::string_view text) {
   throw Fault{{}, hint};
 }
 
+/// At the marks that are outside quotes, and for lists, outside square brackets too.
+std::vector<std::string_view> splitAt(char mark, std::string_view text, bool hasLists = false) {
+  std::vector<std::string_view> parts;
+  bool quoted = false;
+  int depth = 0;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    const char letter = i < text.size() ? text[i] : mark;
+    if (letter == '"') quoted = !quoted;
+    if (hasLists && !quoted) depth += letter == '[' ? 1 : letter == ']' ? -1 : 0;
+    if (i < text.size() && (quoted || depth > 0 || letter != mark)) continue;
+    parts.push_back(trimmed(text.substr(start, i - start)));
+    start = i + 1;
+  }
+  return parts;
+}
+
+Slots readValue(Type type, std::string_view text, Interner& interner);
+
+/// `[1, 2, 3]`, `1,2,3`, or as a sheet's cell has it, `knife; pistol`.
+Slots readList(Type type, std::string_view text, Interner& interner) {
+  // The studio sends it as it does a Text.
+  if (text.starts_with("\"[") && text.ends_with("]\"")) text = text.substr(1, text.size() - 2);
+  if (isWrapped(text, '[', ']')) text = trimmed(text.substr(1, text.size() - 2));
+  Slots slots;
+  std::size_t count = 0;
+  for (const std::string_view item : splitAt(splitAt(';', text).size() > 1 ? ';' : ',', text)) {
+    if (item.empty()) continue;
+    append(slots, readValue(itemOf(type), item, interner));
+    ++count;
+  }
+  return {fromList(interner.intern(layoutOf(type), slots.data(), count))};
+}
+
 Slots readValue(Type type, std::string_view text, Interner& interner) {
+  if (isList(type)) return readList(type, trimmed(text), interner);
   if (type->form == Shape::Text) {
     Heap heap;
     if (isWrapped(text, '"', '"')) text = text.substr(1, text.size() - 2);
@@ -142,19 +178,6 @@ Slots readValue(Type type, std::string_view text, Interner& interner) {
     if (sameWord(text, yes) || sameWord(text, no)) return {sameWord(text, yes) ? 1 : 0};
   }
   throw Fault{{}, "write `true` or `false`"};
-}
-
-std::vector<std::string_view> splitAtCommas(std::string_view text) {
-  std::vector<std::string_view> parts;
-  bool quoted = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= text.size(); ++i) {
-    if (i < text.size() && text[i] == '"') quoted = !quoted;
-    if (i < text.size() && (quoted || text[i] != ',')) continue;
-    parts.push_back(trimmed(text.substr(start, i - start)));
-    start = i + 1;
-  }
-  return parts;
 }
 
 std::vector<Slots> readRange(Type type, std::string_view text, Interner& interner) {
@@ -180,17 +203,26 @@ std::vector<Slots> readRange(Type type, std::string_view text, Interner& interne
 }
 
 std::string asTyped(Type type, std::string_view text) {
-  if (type->form != Shape::Text) return syntax::withPlainSigns(text);
+  if ((isList(type) ? itemOf(type) : type)->form != Shape::Text) return syntax::withPlainSigns(text);
   // Quotes inside a text are part of it.
   const std::string decoded = syntax::decode(text);
   const bool isQuoted = syntax::isCurlyQuote(firstLetter(decoded).code);
   return isQuoted ? syntax::withPlainQuotes(decoded) : decoded;
 }
 
+// Only a cell that was empty is a knob that may be none.
+bool isNone(const ir::KnobSite& knob, std::string_view text) { return isMaybe(knob.type) && text == "none"; }
+
+Slots filled(const ir::KnobSite& knob, Slots value) {
+  if (isMaybe(knob.type)) value.insert(value.begin(), 1);
+  return value;
+}
+
 [[noreturn]] void refuse(const ir::KnobSite& knob, std::string_view text, const Fault& fault) {
   refuse(Cause::BadKnobValue,
          fault.message.empty()
-             ? fmt::format("the knob `{}` is {}, so it cannot be `{}`", knob.name, phrase(knob.type), text)
+             ? fmt::format("the knob `{}` is {}, so it cannot be `{}`", knob.name,
+                           phrase(withoutNone(knob.type)), text)
              : fmt::format("the knob `{}` cannot be `{}`: {}", knob.name, text, fault.message),
          fault.hint);
 }
@@ -199,29 +231,38 @@ std::string asTyped(Type type, std::string_view text) {
 
 Slots readKnobValue(const ir::Program& program, std::size_t knob, std::string_view text, Interner& interner) {
   const ir::KnobSite& site = program.rules->knobs[knob];
-  const std::string decoded = asTyped(site.type, text);
+  const Type type = withoutNone(site.type);
+  const std::string decoded = asTyped(type, text);
+  if (isNone(site, decoded)) return site.initial;
   try {
-    return readValue(site.type, decoded, interner);
+    return filled(site, readValue(type, decoded, interner));
   } catch (const Fault& fault) {
     refuse(site, decoded, fault);
   }
 }
 
+bool givesItems(const ir::KnobSite& knob, std::string_view text) {
+  if (!isList(knob.type) || text.find_first_of("[;") != std::string_view::npos) return false;
+  return text.empty() ? knob.range.empty() : itemOf(knob.type)->form != Shape::Text;
+}
+
 std::vector<Slots> readKnobValues(const ir::Program& program, std::size_t knob, std::string_view text,
                                   Interner& interner) {
   const ir::KnobSite& site = program.rules->knobs[knob];
-  const Shape shape = site.type->form;
-  const std::string decoded = asTyped(site.type, text);
+  const Type type = givesItems(site, text) ? itemOf(site.type) : withoutNone(site.type);
+  const std::string decoded = asTyped(type, text);
   std::string_view all = trimmed(decoded);
-  if (isWrapped(all, '[', ']')) all = all.substr(1, all.size() - 2);
+  if (isWrapped(all, '[', ']') && (!isList(type) || trimmed(all.substr(1)).starts_with('[')))
+    all = all.substr(1, all.size() - 2);
   std::vector<Slots> values;
-  for (const std::string_view part : splitAtCommas(all)) {
+  for (const std::string_view part : splitAt(',', all, isList(type))) {
     try {
-      const bool isRange =
-          shape != Shape::Text && shape != Shape::Bool && part.find("..") != std::string_view::npos;
-      for (Slots& value : isRange ? readRange(site.type, part, interner)
-                                  : std::vector<Slots>{readValue(site.type, part, interner)}) {
-        values.push_back(std::move(value));
+      const bool isRange = !isOneOf(type->form, {Shape::Text, Shape::Bool, Shape::List}) &&
+                           part.find("..") != std::string_view::npos;
+      if (isRange) {
+        for (Slots& value : readRange(type, part, interner)) values.push_back(filled(site, std::move(value)));
+      } else {
+        values.push_back(isNone(site, part) ? site.initial : filled(site, readValue(type, part, interner)));
       }
       if (values.size() > mostKnobValues)
         throw Fault{fmt::format("that makes too many values ({})", withCommas(values.size())),

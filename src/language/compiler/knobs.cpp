@@ -56,32 +56,37 @@ void Compiler::knob(const Node& node) {
   KnobPlan plan{&node,
                 constant(*node.value(), node.type != nullptr ? annotation(*node.type) : nullptr, "a knob")};
   Type type = plan.initial.type;
-  if (hasItems(type) || hasFields(type)) {
-    type = refuse(node.value()->span, fmt::format("a knob cannot be {}", phrase(type)),
-                  "it is an Int, Real, Bool, Text, Dice or enum; to switch between larger values, `match` on "
-                  "an enum")
-               .type;
+  if (!mayBeAKnob(*type) || (isList(type) && types_.isUnsettled(type))) {
+    type =
+        refuse(node.value()->span, fmt::format("a knob cannot be {}", phrase(type)),
+               "it is an Int, Real, Bool, Text, Dice or enum, or a list of one of those; to switch between "
+               "larger values, `match` on an enum")
+            .type;
   }
   const Node* range = type != types_.unknown ? node.range() : nullptr;
+  // Whole lists are written out as a list of lists. Any other range is that of each item.
+  plan.isOfItems = isList(type) && !(range != nullptr && range->is(Form::List) && !range->items.empty() &&
+                                     range->items[0]->is(Form::List));
+  const Type each = plan.isOfItems ? itemOf(type) : type;
   if (range != nullptr && range->is(Form::Range)) {
-    if (type != types_.integer && type != types_.real) {
-      refuse(range->span, fmt::format("a range cannot hold {}", phrase(type)),
+    if (each != types_.integer && each != types_.real) {
+      refuse(range->span, fmt::format("a range cannot hold {}", phrase(each)),
              "list the values in square brackets");
     } else if (range->low() == nullptr || range->high() == nullptr) {
       refuse(range->span, "a knob's range needs both ends");
     } else {
       for (const Node* part : {range->low(), range->high(), node.step()}) {
         if (part == nullptr) continue;
-        if (type == types_.integer && (part->is(Form::Real) || part->is(Form::Percent))) {
-          refuse(range->span, fmt::format("`{}` is an Int, but its range has fractions", node.name),
-                 fmt::format("write `knob {}: Real = ...`", node.name));
+        if (each == types_.integer && (part->is(Form::Real) || part->is(Form::Percent))) {
+          refuse(range->span, fmt::format("`{}` is {}, but its range has fractions", node.name, phrase(type)),
+                 fmt::format("write `knob {}: {} = ...`", node.name, plan.isOfItems ? "[Real]" : "Real"));
         } else {
-          plan.range.push_back(constant(*part, type, "a knob's range"));
+          plan.range.push_back(constant(*part, each, "a knob's range"));
         }
       }
     }
   } else if (range != nullptr) {
-    plan.range.push_back(constant(*range, types_.listOf(type), "a knob's range"));
+    plan.range.push_back(constant(*range, types_.listOf(each), "a knob's range"));
     if (node.step() != nullptr)
       refuse(node.step()->span, "`step` goes only with a range", "write `0..100 step 10`");
   }
@@ -129,22 +134,22 @@ void Compiler::settleKnobs() {
   for (const KnobPlan& plan : reading_.knobs) {
     const Type type = plan.initial.type;
     ir::KnobSite site{std::string(plan.node->name), plan.node->span, type, workOut(plan.initial)};
+    const Type each = plan.isOfItems ? itemOf(type) : type;
+    std::vector<std::vector<Slot>>& range = plan.isOfItems ? site.itemRange : site.range;
     if (plan.range.size() == 1) {
       const List& list = *toList(workOut(plan.range[0])[0]);
-      for (std::size_t i = 0; i < list.length; ++i) site.range.emplace_back(list.item(i), list.item(i + 1));
+      for (std::size_t i = 0; i < list.length; ++i) range.emplace_back(list.item(i), list.item(i + 1));
     } else if (!plan.range.empty()) {
       try {
-        site.range =
-            knobRange(type->slots[0], workOut(plan.range[0])[0], workOut(plan.range[1])[0],
-                      plan.range.size() > 2 ? std::optional(workOut(plan.range[2])[0]) : std::nullopt);
+        range = knobRange(each->slots[0], workOut(plan.range[0])[0], workOut(plan.range[1])[0],
+                          plan.range.size() > 2 ? std::optional(workOut(plan.range[2])[0]) : std::nullopt);
       } catch (const Fault& fault) {
         reporter_.error(plan.node->range()->span, fault.message, fault.hint);
       }
     } else {
-      const std::size_t count = type == types_.boolean ? 2 : type->members.size();
-      for (std::size_t i = 0; i < count; ++i) site.range.push_back({static_cast<Slot>(i)});
+      range = everyValueOf(*each);
     }
-    reporter_.spend(site.range.size() * 4, site.span);
+    reporter_.spend(range.size() * 4, site.span);
     rules_->knobs.push_back(std::move(site));
   }
   for (const ExpectationPlan& plan : reading_.expectations) {

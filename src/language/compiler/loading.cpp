@@ -6,7 +6,8 @@
 #include <array>
 
 #include "language/compiler/compiler.hpp"
-#include "language/sheets/sheets.hpp"
+#include "language/sheets/fields.hpp"
+#include "support/base/collections.hpp"
 #include "support/base/limit_errors.hpp"
 #include "support/base/suggest.hpp"
 
@@ -117,16 +118,65 @@ Operand Compiler::loadTable(Call& /*call*/, const Bound& bound) {
                         .then(", or ", Remedy{"point to it with {}", "data", "FILE", path}),
                     Cause::CannotRead);
     }
-    request.name = file->name;
-    request.bytes = file->text;
     try {
-      tables_[key] = sheets::load(request, *rules_->constants);
+      tables_[key] = readSheets(*file, request);
     } catch (const Error& error) {
       rethrowAt(error, rules_->sources, bound[1]->span);
     }
+    sheets::Table& table = tables_[key];
+    append(table.headings, request.headings);
+    rules_->tables.push_back({path, request.sheet, bound[1]->span, request.row, table.rows,
+                              std::move(table.headings), std::move(table.unread)});
   }
   catalogueRows(request.row, *toList(tables_[key].rows));
-  return {types_.listOf(request.row), {frame_->constant(Kind::List, tables_[key].rows)}};
+  return {types_.listOf(request.row), {withCells(path, request.sheet, request.row, tables_[key].rows)}};
+}
+
+sheets::Table Compiler::readSheets(const SourceText& file, sheets::Request request) {
+  const sheets::Fields fields(*request.row, request.defaults, request.headings);
+  for (const auto& [field, heading] : file.columns) {
+    if (const std::size_t place = fields.called(field); place != sheets::nowhere)
+      request.chosen.emplace_back(heading, place);
+  }
+  request.name = file.name;
+  request.bytes = file.text;
+  sheets::Table table = sheets::load(request, *rules_->constants);
+  for (const auto& [name, bytes] : file.joined) {
+    request.name = name;
+    request.bytes = bytes;
+    sheets::join(table, request, *rules_->constants);
+  }
+  for (const auto& pair : file.columns) {
+    columns_[pair] |= std::ranges::any_of(table.headings, [&](const auto& read) {
+      return read.second == fields.called(pair.first) &&
+             sheets::plainName(read.first) == sheets::plainName(pair.second);
+    });
+  }
+  return table;
+}
+
+// A slip in either name would leave the field with its default, and nothing said.
+void Compiler::checkColumns() const {
+  for (const auto& [pair, isUsed] : columns_) {
+    if (isUsed) continue;
+    const auto& [field, heading] = pair;
+    std::vector<std::string> fields;
+    std::vector<std::string> headings;
+    bool isField = false;
+    for (const ir::TableSite& table : rules_->tables) {
+      isField |= sheets::Fields(*table.row, {}, table.headings).called(field) != sheets::nowhere;
+      append(fields, table.row->members);
+      for (const ir::TableSite::Unread& column : table.unread) addOnce(headings, column.heading);
+    }
+    std::string hint = isField ? didYouMean(heading, headings) : didYouMean(field, fields);
+    if (hint.empty() && !isField)
+      hint = "write the field first; the fields are " + sheets::listed(fields, 40);
+    if (hint.empty() && !headings.empty()) hint = "those that are not used are " + sheets::listed(headings);
+    oddsworth::refuse(Cause::BadOption,
+                      isField ? fmt::format("no sheet has a column headed `{}` to fill `{}`", heading, field)
+                              : fmt::format("no table has a field called `{}`", field),
+                      hint);
+  }
 }
 
 }  // namespace oddsworth::compiler

@@ -195,6 +195,7 @@ Id Compiler::readCell(Cell cell) {
   variable.unreadChange = {};
   if (variable.role == Role::Knob) {
     noteEffects({.readsKnobs = true});
+    if (const std::optional<Id> text = withCounts(variable.index)) return *text;
     const Id id = frame_->emit(Op::Knob, {}, variable.type->slots, ir::SiteNumber(variable.index))[cell.slot];
     frame_->markSteady(id);
     frame_->label(cell, id);

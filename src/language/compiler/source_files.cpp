@@ -93,9 +93,11 @@ std::vector<std::string> Files::libraryNames() const {
 std::optional<SourceText> Files::readBeside(const File& from, const std::string& path) const {
   const std::string& name = sources_.name(from.number);
   if (!from.builtIn) return readFile_ ? readFile_(name, path) : std::nullopt;
-  // A bundled module is known as `<name>`, and brings its own tables.
+  // A bundled module is known as `<name>`, and brings its own tables, unless the designer has others.
+  const std::string shown = fmt::format("<{}>", path);
+  if (std::optional<SourceText> other = readFile_ ? readFile_(name, shown) : std::nullopt) return other;
   for (const Example::File& table : moduleTables(std::string_view(name).substr(1, name.size() - 2))) {
-    if (table.name == path) return SourceText{fmt::format("<{}>", path), std::string(table.text)};
+    if (table.name == path) return SourceText{shown, std::string(table.text)};
   }
   return std::nullopt;
 }

@@ -18,7 +18,8 @@ constexpr std::size_t mostPhrasesOffered = 40;
 
 class Annotator {
  public:
-  Annotator(const SourceText& source, const FileReader& readFile) : compiler_(source, readFile) {}
+  Annotator(const ir::Rules& rules, const FileReader& readFile)
+      : compiler_(sourceOf(rules), readFile, rules.added) {}
 
   Annotated run() {
     // Terms are compiled only once the types have settled, since a valid one could fail before that.
@@ -203,16 +204,6 @@ class Annotator {
   bool isOffering_ = false;
 };
 
-Annotated withTerms(const ir::Rules& rules) {
-  const FileReader readAgain = [&](const std::string& from,
-                                   const std::string& path) -> std::optional<SourceText> {
-    for (const ir::FileRead& file : rules.files) {
-      if (file.from == from && file.path == path) return SourceText{file.name, file.bytes};
-    }
-    return std::nullopt;
-  };
-  // The model is the first file to be read.
-  return Annotator({rules.sources.name(1), rules.sources.text(1)}, readAgain).run();
-}
+Annotated withTerms(const ir::Rules& rules) { return Annotator(rules, readerOf(rules)).run(); }
 
 }  // namespace oddsworth::compiler

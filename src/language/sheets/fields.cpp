@@ -108,17 +108,23 @@ bool Match::uses(std::size_t column) const {
   return std::find(columns.begin(), columns.end(), column) != columns.end();
 }
 
-Fields::Fields(const ir::Type& owner, const Defaults& defaults, const OtherHeadings& others) : type(owner) {
+Fields::Fields(const ir::Type& owner, const Defaults& defaults, const OtherHeadings& others,
+               const OtherHeadings& chosen)
+    : type(owner) {
   for (std::size_t i = 0; i < type.parts.size(); ++i) {
     names_.push_back(i < type.members.size() ? plainName(type.members[i]) : "");
     const auto found = defaults.find({&type, i});
     defaults_.push_back(found != defaults.end() ? &found->second : nullptr);
   }
   for (const auto& [heading, field] : others) others_.emplace_back(plainName(heading), field);
+  for (const auto& [heading, field] : chosen) chosen_.emplace_back(plainName(heading), field);
 }
 
 std::size_t Fields::called(std::string_view heading) const {
   const std::string plain = plainName(heading);
+  for (const auto& [chosen, field] : chosen_) {
+    if (chosen == plain) return field;
+  }
   if (const auto own = std::find(names_.begin(), names_.end(), plain); own != names_.end())
     return static_cast<std::size_t>(own - names_.begin());
   const auto other =
@@ -141,6 +147,19 @@ Match Fields::match(const std::vector<Heading>& headings) const {
     whole.push_back(plainName(heading.text));
     lower.push_back(plainName(heading.lowerPart));
   }
+  const auto assignEach = [&](const OtherHeadings& pairs) {
+    for (const auto& [heading, field] : pairs) {
+      Names wanted(size());
+      wanted[field] = heading;
+      assign(match, wanted, whole, headings, type);
+      assign(match, wanted, lower, headings, type);
+    }
+  };
+  assignEach(chosen_);
+  // A column that was given to one field by hand fills no other.
+  for (const std::size_t column : match.columns) {
+    if (column != nowhere) whole[column] = lower[column] = "";
+  }
   assignRepeated(match, names_, whole);
   assign(match, names_, whole, headings, type);
   assignRepeated(match, names_, lower);
@@ -148,12 +167,7 @@ Match Fields::match(const std::vector<Heading>& headings) const {
     if (column != nowhere) lower[column].clear();
   }
   assign(match, names_, lower, headings, type);
-  for (const auto& [heading, field] : others_) {
-    Names wanted(size());
-    wanted[field] = heading;
-    assign(match, wanted, whole, headings, type);
-    assign(match, wanted, lower, headings, type);
-  }
+  assignEach(others_);
   return counted(std::move(match));
 }
 

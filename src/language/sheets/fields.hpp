@@ -29,7 +29,8 @@ struct Match {
 
 class Fields {
  public:
-  Fields(const ir::Type& type, const Defaults& defaults, const OtherHeadings& others = {});
+  Fields(const ir::Type& type, const Defaults& defaults, const OtherHeadings& others = {},
+         const OtherHeadings& chosen = {});
 
   const ir::Type& type;
 
@@ -50,8 +51,9 @@ class Fields {
  private:
   Match counted(Match match) const;
 
-  std::vector<std::string> names_;  // Each is a `plainName`, as are those of `others_`.
+  std::vector<std::string> names_;  // Each is a `plainName`, as are those of the next two.
   OtherHeadings others_;
+  OtherHeadings chosen_;
   std::vector<const std::vector<Slot>*> defaults_;
 };
 

@@ -9,6 +9,7 @@
 #include "language/syntax/problem.hpp"
 #include "support/base/bounds.hpp"
 #include "support/base/commas.hpp"
+#include "support/base/diagnostic.hpp"
 #include "support/base/one_of.hpp"
 
 namespace oddsworth::sheets {
@@ -18,6 +19,8 @@ using Form = ir::Type::Form;
 
 constexpr std::size_t mostRowsNamed = 8;
 constexpr std::size_t mostCounted = 1000;
+constexpr std::size_t mostUnreadCells = 200'000;
+constexpr std::size_t longestUnreadCell = 40;
 
 /// Gathers the rows that have one fault, so that three or more make a single message.
 struct Repeated {
@@ -78,10 +81,32 @@ class RowReader {
     }
     sortByLine(notes_);
     for (Diagnostic& note : notes_) note.cause = Cause::Assumed;
-    return {reader_.list(type_, slots_), std::move(notes_)};
+    Table table{reader_.list(type_, slots_), std::move(notes_)};
+    keepColumns(table);
+    return table;
   }
 
  private:
+  // A question may name a column by its heading, or ask about one that the rules do not read.
+  void keepColumns(Table& table) const {
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+      const std::size_t column = columns_.columns[field];
+      if (column == nowhere) continue;
+      const Heading& heading = columns_.headings[column];
+      table.headings.emplace_back(heading.text, field);
+      if (!heading.lowerPart.empty()) table.headings.emplace_back(heading.lowerPart, field);
+    }
+    if (rows_.size() * columns_.headings.size() > mostUnreadCells) return;
+    for (std::size_t column = 0; column < columns_.headings.size(); ++column) {
+      if (columns_.uses(column) || columns_.headings[column].text.empty()) continue;
+      table.unread.push_back({columns_.headings[column].text});
+      for (const Row* row : rows_) {
+        const std::string& text = (*row)[column].text;
+        table.unread.back().cells.push_back(text.size() <= longestUnreadCell ? text : "");
+      }
+    }
+  }
+
   void stopAtErrors() {
     if (errors_.empty()) return;
     sortByLine(errors_);
@@ -146,7 +171,9 @@ class RowReader {
                                                                   shortened(*near), name);
     const std::string message = fmt::format(" has no column called `{}`", name);
     if (fields_.defaultOf(field) == nullptr) {
-      errors_.push_back(about(message, hint, headingRow().line));
+      const Remedy match{"to fill it from another, add {}", "column", "HEADING", name};
+      errors_.push_back(about(message, {}, headingRow().line));
+      Hint(hint).then("\n", match).giveTo(errors_.back());
     } else if (near != headings.end()) {
       notes_.push_back(about(message + ", so every row takes the default", hint, headingRow().line));
     }

@@ -71,7 +71,7 @@ Sheet readFile(const Request& request, const Fields& fields, Item& json) {
 
 Table load(const Request& request, Interner& interner) {
   try {
-    const Fields fields(*request.row, request.defaults, request.headings);
+    const Fields fields(*request.row, request.defaults, request.headings, request.chosen);
     Item json;
     return readRows(readFile(request, fields, json), fields, request, interner);
   } catch (const Unreadable& problem) {

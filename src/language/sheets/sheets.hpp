@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/core/type.hpp"
+#include "ir/core/program.hpp"
 #include "oddsworth/error.hpp"
 #include "support/values/interner.hpp"
 
@@ -28,14 +28,20 @@ struct Request {
   Defaults defaults;
   OtherHeadings headings;
   std::vector<std::string> ignored;  ///< Headings that are known to be meant for no field.
+  OtherHeadings chosen;              ///< By hand. Each comes before the field's own name.
 };
 
 struct Table {
   Slot rows = 0;  ///< An interned list.
   std::vector<Diagnostic> notes;
+  OtherHeadings headings{};  ///< Of the columns that were read.
+  std::vector<ir::TableSite::Unread> unread{};
 };
 
 /// Throws an `Error` that names each cell that cannot be read.
 Table load(const Request& request, Interner& interner);
+
+/// Loads one more sheet into the table. Each of its rows replaces those that had its name.
+void join(Table& table, const Request& request, Interner& interner);
 
 }  // namespace oddsworth::sheets

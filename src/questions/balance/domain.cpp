@@ -7,16 +7,39 @@
 #include <utility>
 
 #include "questions/measures/labels.hpp"
-#include "questions/odds/knob_values.hpp"
+#include "support/base/collections.hpp"
 
 namespace oddsworth::balance {
 
 using Form = ir::Type::Form;
 
+namespace {
+
+// Each pair of them is a way to go from every setting.
+constexpr std::size_t mostDomains = 100;
+
+/// Values around its own for a number that was given no range, as text for `--vary`. Empty for other knobs.
+std::string rangeAround(const ir::KnobSite& site) {
+  constexpr double mostValues = 10'000;
+  if (site.type->form != Form::Int && site.type->form != Form::Real) return {};
+  const double now = ir::describe(*site.type, site.initial.data()).number();
+  if (site.type->form == Form::Real) {
+    if (now == 0) return "-1..1";
+    return fmt::format("{:g}..{:g}", std::min(now / 10, now * 4), std::max(now / 10, now * 4));
+  }
+  const double reach = std::max(10.0, 4 * std::abs(now));
+  const double step = std::pow(10.0, std::max(0.0, std::ceil(std::log10(reach / mostValues))));
+  return fmt::format("{:.0f}..{:.0f}{}", now > 0 ? 0 : -reach, reach,
+                     step > 1 ? fmt::format(" step {:.0f}", step) : "");
+}
+
+}  // namespace
+
 Domain::Domain(const ir::Rules& rules, std::size_t knob, std::vector<std::vector<Slot>> values,
-               const std::vector<Slot>& now)
+               const std::vector<Slot>& now, std::optional<std::size_t> item)
     : knob_(knob),
-      type_(rules.knobs[knob].type),
+      item_(item),
+      type_(item ? rules.knobs[knob].type->parts[0] : rules.knobs[knob].type),
       values_(std::move(values)),
       now_(ir::describe(*type_, now.data())) {
   if (isOrdered()) {
@@ -53,8 +76,23 @@ bool Domain::refine() {
 }
 
 std::vector<Slot> Domain::at(Notch notch) const {
-  if (!isContinuous()) return values_[static_cast<std::size_t>(notch)];
-  return {fromReal((firstNotch_ + static_cast<double>(notch)) / notchesPerOne_ + 0.0)};
+  std::vector<Slot> slots;
+  addSlots(notch, slots);
+  return slots;
+}
+
+void Domain::addSlots(Notch notch, std::vector<Slot>& slots) const {
+  if (isContinuous())
+    return slots.push_back(fromReal((firstNotch_ + static_cast<double>(notch)) / notchesPerOne_ + 0.0));
+  for (const Slot slot : values_[static_cast<std::size_t>(notch)]) slots.push_back(slot);
+}
+
+Domain::Notch Domain::home() const {
+  if (isContinuous()) {
+    return std::llround(
+        std::clamp(now_.number() * notchesPerOne_ - firstNotch_, 0.0, static_cast<double>(size_ - 1)));
+  }
+  return std::ranges::min(spread(size_), {}, [&](Notch notch) { return distance(notch); });
 }
 
 double Domain::distance(Notch notch) const {
@@ -69,9 +107,46 @@ std::vector<Domain::Notch> Domain::spread(Notch most) const {
   return notches;
 }
 
-ir::KnobValues settingAt(const Point& point, const std::vector<Domain>& domains, ir::KnobValues base) {
-  for (std::size_t i = 0; i < domains.size(); ++i) base[domains[i].knob()] = domains[i].at(point[i]);
+ir::KnobValues settingAt(const Point& point, const std::vector<Domain>& domains, ir::KnobValues base,
+                         Interner* lists) {
+  std::vector<Slot> slots;
+  for (std::size_t i = 0; i < domains.size(); ++i) {
+    const Domain& domain = domains[i];
+    domain.addSlots(point[i], slots);
+    if (i + 1 < domains.size() && domains[i + 1].knob() == domain.knob()) continue;
+    std::vector<Slot>& value = base[domain.knob()];
+    if (domain.item())
+      slots = {fromList(lists->intern(toList(value[0])->layout, slots.data(), *domain.item() + 1))};
+    value = std::exchange(slots, {});
+  }
   return base;
+}
+
+double distanceOf(const Point& point, const std::vector<Domain>& domains) {
+  double distance = 0;
+  for (std::size_t i = 0; i < domains.size(); ++i) distance += domains[i].distance(point[i]);
+  return distance;
+}
+
+std::optional<double> sizeOf(const std::vector<Domain>& domains) {
+  double count = 1;
+  for (const Domain& domain : domains) {
+    if (domain.isContinuous()) return std::nullopt;
+    count *= static_cast<double>(domain.size());
+  }
+  return count;
+}
+
+Point withSorted(Point point, const std::vector<Domain>& domains, std::size_t knob) {
+  const auto first = point.begin() + (std::ranges::find(domains, knob, &Domain::knob) - domains.begin());
+  std::sort(first, first + std::ranges::count(domains, knob, &Domain::knob));
+  return point;
+}
+
+std::vector<std::size_t> knobsOf(const std::vector<Domain>& domains) {
+  std::vector<std::size_t> knobs;
+  for (const Domain& domain : domains) addOnce(knobs, domain.knob());
+  return knobs;
 }
 
 Point nthPoint(std::uint64_t number, const std::vector<Domain>& domains) {
@@ -97,13 +172,15 @@ bool takesAnyBetween(const ir::KnobSite& site, const std::string& text) {
          text.find("step") == std::string::npos;
 }
 
-std::vector<Diagnostic> notesOnHeldKnobs(const ir::Rules& rules, const Options& options) {
-  const std::vector<KnobText> explored = odds::knobsToExplore(rules, options);
+std::vector<Diagnostic> notesOnHeldKnobs(const ir::Rules& rules, const Options& options, odds::Lists lists) {
+  const std::vector<KnobText> explored = odds::knobsToExplore(rules, options, lists);
+  bool hasLists = false;
   std::vector<std::string> rangeless;
   std::vector<std::string> others;
   for (const ir::KnobSite& site : rules.knobs) {
     if (odds::isNamed(options.set, site.name) || odds::isNamed(explored, site.name)) continue;
-    const bool wantsRange = rules.sources.isUsers(site.span) && site.range.size() < 2;
+    const bool wantsRange = rules.sources.isUsers(site.span) && site.range.size() + site.itemRange.size() < 2;
+    hasLists = hasLists || (!wantsRange && site.itemRange.size() > 1);
     (wantsRange ? rangeless : others).push_back(site.name);
   }
   std::vector<Diagnostic> notes;
@@ -116,25 +193,55 @@ std::vector<Diagnostic> notesOnHeldKnobs(const ir::Rules& rules, const Options& 
   if (!others.empty()) {
     notes.push_back(
         diagnose(Cause::LeftOut,
-                 fmt::format("{} stayed as set: a Text or a module's knob is only varied if you name it",
-                             odds::listed(others)),
+                 fmt::format("{} stayed as set: a Text{} or a module's knob is only varied if you name it",
+                             odds::listed(others), hasLists ? ", a list" : ""),
                  Remedy{"name one with {}", "vary", "", others[0]}));
   }
   return notes;
 }
 
-std::string rangeAround(const ir::KnobSite& site) {
-  constexpr double mostValues = 10'000;
-  if (site.type->form != Form::Int && site.type->form != Form::Real) return {};
-  const double now = ir::describe(*site.type, site.initial.data()).number();
-  if (site.type->form == Form::Real) {
-    if (now == 0) return "-1..1";
-    return fmt::format("{:g}..{:g}", std::min(now / 10, now * 4), std::max(now / 10, now * 4));
+Tunable tunableOf(const ir::Program& program, std::vector<KnobText> vary, const Options& options,
+                  const ir::KnobValues& base, Interner& interner) {
+  const ir::Rules& rules = *program.rules;
+  Tunable made;
+  if (vary.empty()) {
+    vary = odds::knobsToExplore(rules, options, odds::Lists::ByItem);
+    made.notes = notesOnHeldKnobs(rules, options, odds::Lists::ByItem);
   }
-  const double reach = std::max(10.0, 4 * std::abs(now));
-  const double step = std::pow(10.0, std::max(0.0, std::ceil(std::log10(reach / mostValues))));
-  return fmt::format("{:.0f}..{:.0f}{}", now > 0 ? 0 : -reach, reach,
-                     step > 1 ? fmt::format(" step {:.0f}", step) : "");
+  if (vary.empty()) {
+    refuse(Cause::NothingToAsk, "there is no knob to tune",
+           rules.knobs.empty() ? Hint("make the number to find a knob, as in `knob armor = 14 in 10..20`")
+                               : Remedy{"name one, as in {}", "vary", "", rules.knobs[0].name});
+  }
+  for (KnobText& given : vary) {
+    const ir::KnobSite& site = rules.knobs[odds::findKnob(rules, given.knob)];
+    if (!given.text.empty() || site.range.size() > 1) continue;
+    given.text = rangeAround(site);
+    if (given.text.empty()) continue;
+    made.hasGuessedARange = true;
+    made.notes.push_back(diagnose(Cause::Assumed,
+                                  fmt::format("`{}` has no range, so {} was searched", site.name, given.text),
+                                  Remedy{"choose another with {}", "vary", "LOW..HIGH", site.name}));
+  }
+  auto given = vary.begin();
+  for (const odds::Axis& axis : odds::namedAxes(program, vary, options, interner, odds::Lists::ByItem)) {
+    const std::string& text = given++->text;
+    if (!axis.isOfItems) {
+      const Domain& domain = made.domains.emplace_back(rules, axis.knob, axis.values, base[axis.knob]);
+      if (domain.size() > 1 && takesAnyBetween(rules.knobs[axis.knob], text))
+        made.continuous.push_back(made.domains.size() - 1);
+      continue;
+    }
+    const List& now = *toList(base[axis.knob][0]);
+    for (std::size_t i = 0; i < now.length && made.domains.size() <= mostDomains; ++i)
+      made.domains.emplace_back(rules, axis.knob, axis.values, std::vector(now.item(i), now.item(i + 1)), i);
+    if (made.domains.size() <= mostDomains) continue;
+    throw Error(
+        Error::Kind::Limit,
+        diagnose(Cause::TooLarge, fmt::format("`{}` has too many items to tune", rules.knobs[axis.knob].name),
+                 fmt::format("the limit is {}, with the knobs before it", mostDomains)));
+  }
+  return made;
 }
 
 }  // namespace oddsworth::balance

@@ -163,6 +163,33 @@ void Evaluator::insist(const Trial& trial) const {
   }
 }
 
+std::size_t Evaluator::countUnsettled(const Measure& measure) const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(all_, [&](const Trial* each) { return each->isUnsettled(measure); }));
+}
+
+void Evaluator::refuseAll() const {
+  const auto answered = std::ranges::find_if(all_, [](const Trial* each) { return !each->failure(); });
+  insist(answered != all_.end() ? **answered : *all_.front());
+  for (const Measure& measure : measures_) {
+    if (countUnsettled(measure) == 0) continue;
+    throw Error(Error::Kind::Fault, unsettledNote(measure.text, ", so no setting can be judged by it"));
+  }
+  refuse(Cause::NeverHappened, "no setting that was tried gives every measure a value",
+         "`sweep` with the same knobs and measures shows where each is recorded");
+}
+
+std::vector<Diagnostic> Evaluator::notesOnTheUnsettled() const {
+  std::vector<Diagnostic> notes;
+  for (const Measure& measure : measures_) {
+    if (const std::size_t count = countUnsettled(measure); count > 0) {
+      notes.push_back(unsettledNote(
+          measure.text, fmt::format(" at {}, which could not be judged", counted(count, "setting"))));
+    }
+  }
+  return notes;
+}
+
 Report Evaluator::report(const Trial& shown, const Trials& others) const {
   odds::Answer answer = shown.answer();
   append(answer.notes, shown.notesOfRules());

@@ -50,11 +50,17 @@ class Evaluator {
   /// What one more is likely to cost, before it is sharpened.
   double workOfATrial() const { return likelyWork_; }
 
+  bool mayChooseMethod() const { return askedMethod_ == Method::Auto; }
   /// Skips the exact engine from now on.
   void onlySimulate();
 
   /// Throws the trial's failure if it has one, or an `Error` if a measure's label is a slip.
   void insist(const Trial& trial) const;
+
+  /// Throws the `Error` that says why no trial gives every measure a value.
+  [[noreturn]] void refuseAll() const;
+  /// For each measure that some trials leave unsettled.
+  std::vector<Diagnostic> notesOnTheUnsettled() const;
 
   /// The result of `shown` and its notes, what the rules say at the `others` that are reported on, and a word
   /// on any settings that failed.
@@ -66,6 +72,7 @@ class Evaluator {
   /// Fills `fresh` with a trial for each setting.
   void make(const std::vector<const ir::KnobValues*>& settings, Method method,
             std::vector<std::unique_ptr<Trial>>& fresh);
+  std::size_t countUnsettled(const Measure& measure) const;
   void keep(std::vector<std::unique_ptr<Trial>>& fresh);
 
   const ir::Program& program_;

@@ -11,41 +11,20 @@ namespace {
 
 constexpr std::size_t widestRace = 8;
 
-/// To nine digits, so that rounding breaks no tie.
-double coarsened(double loss) {
-  int exponent = 0;
-  const double fraction = std::frexp(loss, &exponent);
-  return std::ldexp(std::round(std::ldexp(fraction, 30)), exponent - 30);
-}
-
 }  // namespace
 
 SearchSpace::SearchSpace(Evaluator& evaluator, const Objective& objective, std::vector<Domain> domains,
-                         ir::KnobValues base)
+                         ir::KnobValues base, Interner& lists)
     : evaluator_(evaluator),
       objective_(objective),
       measures_(measuresOf(objective.targets())),
       domains_(std::move(domains)),
-      base_(std::move(base)) {}
-
-std::optional<double> SearchSpace::size() const {
-  double count = 1;
-  for (const Domain& domain : domains_) {
-    if (domain.isContinuous()) return std::nullopt;
-    count *= static_cast<double>(domain.size());
-  }
-  return count;
-}
+      base_(std::move(base)),
+      lists_(lists) {}
 
 Point SearchSpace::moved(Point point, std::size_t domain, Domain::Notch notches) const {
   point[domain] = std::clamp<Domain::Notch>(point[domain] + notches, 0, domains_[domain].size() - 1);
   return point;
-}
-
-double SearchSpace::distanceOf(const Point& point) const {
-  double distance = 0;
-  for (std::size_t i = 0; i < domains_.size(); ++i) distance += domains_[i].distance(point[i]);
-  return distance;
 }
 
 void SearchSpace::visit(const std::vector<Point>& points) {

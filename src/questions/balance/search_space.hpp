@@ -18,19 +18,17 @@ constexpr double errorsOfALead = 2.5;
 class SearchSpace {
  public:
   SearchSpace(Evaluator& evaluator, const Objective& objective, std::vector<Domain> domains,
-              ir::KnobValues base);
+              ir::KnobValues base, Interner& lists);
 
   const Objective& objective() const { return objective_; }
   const Evaluator& evaluator() const { return evaluator_; }
   const std::vector<Domain>& domains() const { return domains_; }
-  /// Nothing if a knob is continuous.
-  std::optional<double> size() const;
+  std::optional<double> size() const { return sizeOf(domains_); }
 
-  ir::KnobValues settingAt(const Point& point) const { return balance::settingAt(point, domains_, base_); }
+  ir::KnobValues settingAt(const Point& point) { return balance::settingAt(point, domains_, base_, &lists_); }
   /// The point so many notches along one knob, or at that knob's end.
   Point moved(Point point, std::size_t domain, Domain::Notch notches) const;
-  /// From the rules' own setting.
-  double distanceOf(const Point& point) const;
+  double distanceOf(const Point& point) const { return balance::distanceOf(point, domains_); }
 
   void visit(const std::vector<Point>& points);
   Trial& at(const Point& point);
@@ -61,6 +59,7 @@ class SearchSpace {
   std::vector<Measure> measures_;
   std::vector<Domain> domains_;
   ir::KnobValues base_;
+  Interner& lists_;
   std::map<Point, Trial*> trials_;
   std::vector<Point> visited_;
   std::optional<Point> bestExact_;  // The only exact trial that keeps its rows.

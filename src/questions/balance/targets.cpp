@@ -7,10 +7,12 @@
 
 #include "language/syntax/characters.hpp"
 #include "questions/balance/balance.hpp"
+#include "questions/balance/curves.hpp"
 #include "questions/balance/evaluator.hpp"
 #include "questions/measures/goal_measures.hpp"
 #include "questions/measures/measure_parser.hpp"
 #include "questions/measures/statistics.hpp"
+#include "support/base/ascii.hpp"
 #include "support/base/decimal.hpp"
 
 namespace oddsworth::balance {
@@ -36,10 +38,18 @@ std::optional<double> readEnd(std::string_view text, std::string_view whole) {
   if (percent) digits.pop_back();
   const std::optional<double> number = finiteNumberIn(digits);
   if (!number) {
-    refuse(Cause::BadMeasure, fmt::format("`{}` is not a target", whole),
-           "write a number or a range: `60%`, `55%..65%` or `..5`");
+    refuse(
+        Cause::BadMeasure, fmt::format("`{}` is not a target", whole),
+        "write a number or a range: `60%`, `55%..65%` or `..5`; or `max`, `min`, or a curve such as `2d6`");
   }
   return percent ? *number / 100 : *number;
+}
+
+std::optional<Target::Aim> aimIn(std::string_view text) {
+  const std::string word = lowered(trimmed(text));
+  if (word == "max" || word == "maximum" || word == "highest") return Target::Aim::Most;
+  if (word == "min" || word == "minimum" || word == "lowest") return Target::Aim::Least;
+  return std::nullopt;
 }
 
 void checkChance(const Target& target) {
@@ -57,6 +67,19 @@ void checkChance(const Target& target) {
 Target readTarget(const ir::Rules& rules, const Measure& measure, std::string_view written) {
   const std::string plain = syntax::withPlainSigns(written);
   const std::string_view text = plain;
+  if (const std::optional<Target::Aim> aim = aimIn(text))
+    return {.measure = measure, .isChance = readsAChance(rules, measure), .aim = *aim};
+  if (std::optional<std::vector<Row>> curve = readCurve(trimmed(text))) {
+    if (measure.kind != Measure::Kind::Mean || readsAChance(rules, measure)) {
+      refuse(Cause::BadMeasure, fmt::format("`{}` is one figure, so it cannot have a curve", measure.text),
+             "name an output that is a number, by its label alone");
+    }
+    const bool isShort = text.size() <= 24 && text.find_first_of(",:") == std::string_view::npos;
+    Measure distance{fmt::format("distance from {}", isShort ? trimmed(text) : "the curve"), measure.label,
+                     Measure::Kind::Distance};
+    distance.curve = std::move(*curve);
+    return {.measure = std::move(distance), .isChance = true, .aim = Target::Aim::Least};
+  }
   const std::size_t dots = text.find("..");
   Target target{measure, readEnd(text.substr(0, dots), text), {}, readsAChance(rules, measure)};
   target.high = dots == std::string_view::npos ? target.low : readEnd(text.substr(dots + 2), text);
@@ -97,6 +120,12 @@ double missOf(const Target& target, double value) {
   const double miss =
       value - std::clamp(value, target.low.value_or(-HUGE_VAL), target.high.value_or(HUGE_VAL));
   return std::abs(miss) <= rounding * std::abs(value) ? 0 : miss;
+}
+
+double coarsened(double value) {
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  return std::ldexp(std::round(std::ldexp(fraction, 30)), exponent - 30);
 }
 
 Verdict judge(const Target& target, const std::optional<Estimate>& found) {

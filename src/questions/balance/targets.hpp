@@ -17,6 +17,9 @@ bool isSingleValue(const Target& target);
 /// How far the value lies above the target, or below it if negative; 0 inside.
 double missOf(const Target& target, double value);
 
+/// To nine digits, so that rounding breaks no tie.
+double coarsened(double value);
+
 /// For a range. A sampled value only misses when its whole 95% interval does.
 Verdict judge(const Target& target, const std::optional<Estimate>& found);
 

@@ -223,7 +223,8 @@ std::optional<Estimate> Trial::reading(const Measure& measure) const {
   const Output* output = odds::findOutput(result(), measure.label);
   if (output == nullptr) return Estimate{0, 0, false, isSampled()};
   Estimate found{number->value, number->error,
-                 measure.kind == Kind::Chance || (measure.kind == Kind::Mean && odds::isBool(*output)),
+                 measure.kind == Kind::Chance || measure.kind == Kind::Distance ||
+                     (measure.kind == Kind::Mean && odds::isBool(*output)),
                  output->method == Method::Simulate, number->bounded};
   if (found.isSampled && found.isChance) {
     found.error = std::max(found.error, unseenRecords / intervalErrors / recordsOf(measure, result()));
@@ -236,8 +237,8 @@ std::optional<PairedEstimate> Trial::figure(const Measure& measure) const {
   if (!found) return std::nullopt;
   PairedEstimate figure{.value = found->value, .isChance = found->isChance, .isSampled = found->isSampled};
   if (!found->isSampled) return figure;
-  // A percentile of all the plays is no average of the batches' percentiles.
-  if (sampler_ && measure.kind != Kind::Percentile)
+  // A percentile or a distance of all the plays is no average of those of the batches.
+  if (sampler_ && measure.kind != Kind::Percentile && measure.kind != Kind::Distance)
     figure.errorTerms = errorTermsOf(measure, sampler_->batches(), result());
   if (figure.errorTerms.empty()) {
     figure.errorTerms[firstTrialSource + serial_] = found->error;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "questions/balance/balance.hpp"
+#include "questions/balance/optimum.hpp"
 #include "questions/balance/search.hpp"
 #include "questions/balance/targets.hpp"
 #include "questions/odds/knob_values.hpp"
@@ -41,7 +42,7 @@ class Tuner {
         evaluator_(program, measuresOf(objective_.targets()), searching(options), budget_,
                    Trial::Sampling::Plain, 1),
         fresh_(program, measuresOf(objective_.targets()), options, budget_, Trial::Sampling::Plain),
-        space_(evaluator_, objective_, makeDomains(vary), base_),
+        space_(evaluator_, objective_, makeDomains(vary), base_, interner_),
         domains_(space_.domains()) {}
 
   Tuning tune() {
@@ -49,7 +50,7 @@ class Tuner {
     const bool isWhole = runsToTheEnd([&] {
       found = findBest(space_);
       best_ = found.point;
-      if (!std::isfinite(objective_.loss(space_.at(best_)).value)) refuseAll();
+      if (!std::isfinite(objective_.loss(space_.at(best_)).value)) evaluator_.refuseAll();
       workOutTheLeader();
       confirm();
     });
@@ -83,66 +84,24 @@ class Tuner {
   }
 
  private:
-  std::vector<Domain> makeDomains(std::vector<KnobText> vary) {
-    if (vary.empty()) {
-      vary = odds::knobsToExplore(rules_, options_);
-      notes_ = notesOnHeldKnobs(rules_, options_);
-    }
-    if (vary.empty()) {
-      refuse(Cause::NothingToAsk, "there is no knob to tune",
-             rules_.knobs.empty() ? Hint("make the number to find a knob, as in `knob armor = 14 in 10..20`")
-                                  : Remedy{"name one, as in {}", "vary", "", rules_.knobs[0].name});
-    }
-    for (KnobText& given : vary) {
-      const ir::KnobSite& site = rules_.knobs[odds::findKnob(rules_, given.knob)];
-      if (!given.text.empty() || site.range.size() > 1) continue;
-      given.text = rangeAround(site);
-      if (given.text.empty()) continue;
-      hasGuessedARange_ = true;
-      notes_.push_back(diagnose(Cause::Assumed,
-                                fmt::format("`{}` has no range, so {} was searched", site.name, given.text),
-                                Remedy{"choose another with {}", "vary", "LOW..HIGH", site.name}));
-    }
-    std::vector<Domain> domains;
-    ir::KnobValues first = base_;
-    for (odds::Axis& axis : odds::namedAxes(program_, vary, options_, interner_)) {
-      const Domain& domain =
-          domains.emplace_back(rules_, axis.knob, std::move(axis.values), base_[axis.knob]);
-      first[axis.knob] = domain.at((domain.size() - 1) / 2);
-    }
+  std::vector<Domain> makeDomains(const std::vector<KnobText>& vary) {
+    Tunable tunable = tunableOf(program_, vary, options_, base_, interner_);
+    notes_ = std::move(tunable.notes);
+    hasGuessedARange_ = tunable.hasGuessedARange;
+    Point middle;
+    for (const Domain& domain : tunable.domains) middle.push_back((domain.size() - 1) / 2);
     // One trial on its own shows whether the rest can be exact.
-    const int digits = evaluator_.trial(first).isSampled() ? sampledDigits : exactDigits;
-    for (std::size_t i = 0; i < domains.size(); ++i) {
-      if (domains[i].size() > 1 && takesAnyBetween(rules_.knobs[domains[i].knob()], vary[i].text)) {
-        domains[i].makeContinuous(digits);
-      }
-    }
-    return domains;
-  }
-
-  std::size_t countUnsettled(const Measure& measure) const {
-    const Trials& all = evaluator_.all();
-    return static_cast<std::size_t>(
-        std::ranges::count_if(all, [&](const Trial* each) { return each->isUnsettled(measure); }));
-  }
-
-  [[noreturn]] void refuseAll() const {
-    const Trials& all = evaluator_.all();
-    const auto answered = std::ranges::find_if(all, [](const Trial* each) { return !each->failure(); });
-    evaluator_.insist(answered != all.end() ? **answered : *all.front());
-    for (const Target& target : objective_.targets()) {
-      if (countUnsettled(target.measure) == 0) continue;
-      throw Error(Error::Kind::Fault,
-                  unsettledNote(target.measure.text, ", so no setting can be judged by it"));
-    }
-    refuse(Cause::NeverHappened, "no setting that was tried gives every measure a value",
-           "`sweep` with the same knobs and measures shows where each is recorded");
+    const bool isSampled =
+        evaluator_.trial(settingAt(middle, tunable.domains, base_, &interner_)).isSampled();
+    for (const std::size_t i : tunable.continuous)
+      tunable.domains[i].makeContinuous(isSampled ? sampledDigits : exactDigits);
+    return std::move(tunable.domains);
   }
 
   std::vector<Setting> variedIn(const Trial& trial) const {
     const std::vector<Setting> all = odds::describeKnobs(rules_, trial.knobs());
     std::vector<Setting> settings;
-    for (const Domain& domain : domains_) settings.push_back(all[domain.knob()]);
+    for (const std::size_t knob : knobsOf(domains_)) settings.push_back(all[knob]);
     return settings;
   }
 
@@ -248,20 +207,13 @@ class Tuner {
     const Trials& all = evaluator_.all();
     made.settingsTried = space_.visited().size();
     for (const Trial* trial : all) made.playsSpent += trial->plays();
-    std::vector<std::size_t> varied;
-    for (const Domain& domain : domains_) varied.push_back(domain.knob());
-    made.report.skipped = evaluator_.skipped(varied);
+    made.report.skipped = evaluator_.skipped(knobsOf(domains_));
     made.settingsInAll = space_.size();
     made.exhaustive = made.settingsInAll == static_cast<double>(made.settingsTried);
     const auto misses = [&](const Trial* each) { return objective_.surelyMisses(*each); };
     made.outOfReach =
         !made.reached && made.exhaustive && !hasGuessedARange_ && std::ranges::all_of(all, misses);
-    for (const Target& target : objective_.targets()) {
-      if (const std::size_t count = countUnsettled(target.measure); count > 0) {
-        notes_.push_back(unsettledNote(target.measure.text, fmt::format(" at {}, which could not be judged",
-                                                                        counted(count, "setting"))));
-      }
-    }
+    append(notes_, evaluator_.notesOnTheUnsettled());
   }
 
   bool isNextToBest(const Point& point) const {
@@ -326,6 +278,8 @@ Tuning tune(const ir::Program& program, const std::vector<KnobText>& vary, std::
            Hint(Remedy{"give one, as in {}", "target", "60%", "hero wins"})
                .then(", or ", "add a line such as `expect \"hero wins\" in 55%..65%` to the rules"));
   }
+  if (std::ranges::any_of(targets, [](const Target& each) { return each.aim != Target::Aim::Range; }))
+    return odds::onDeepStack([&] { return optimize(program, vary, targets, options); });
   return odds::onDeepStack([&] { return Tuner(program, vary, std::move(targets), options).tune(); });
 }
 

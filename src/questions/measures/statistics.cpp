@@ -61,7 +61,37 @@ std::optional<Reading> readPercentile(const Output& output, double share, double
                  .bounded = std::min(share, 1 - share) > unknown};
 }
 
+// The total variation distance. Luck can only add to it where the curves agree, so its error allows for that.
+Reading readDistance(const std::vector<Row>& curve, const Output& output, double records) {
+  double missing = 0;
+  double shortShare = 0;
+  double noise = 0;
+  for (const Beside& each : besideCurve(curve, output)) {
+    missing += std::max(0.0, each.wanted - each.found);
+    shortShare += each.wanted > each.found ? each.found : 0;
+    noise += errorOf(each.found, records);
+  }
+  // A curve and an output may each have had a tail cut.
+  constexpr double cutTails = 1e-10;
+  return {.value = missing < cutTails ? 0 : std::min(missing, 1.0),
+          .error = std::max(errorOf(shortShare, records), noise / 3),
+          .bounded = output.unresolved < 1e-6};
+}
+
 }  // namespace
+
+std::vector<Beside> besideCurve(const std::vector<Row>& curve, const Output& output) {
+  std::vector<Beside> both;
+  auto wanted = curve.begin();
+  for (const Row& row : output.rows) {
+    for (; wanted != curve.end() && compareLoosely(wanted->value, row.value) < 0; ++wanted)
+      both.push_back({wanted->value, wanted->p});
+    const bool isWanted = wanted != curve.end() && compareLoosely(wanted->value, row.value) == 0;
+    both.push_back({row.value, isWanted ? wanted++->p : 0, row.p});
+  }
+  for (; wanted != curve.end(); ++wanted) both.push_back({wanted->value, wanted->p});
+  return both;
+}
 
 std::vector<Piece> piecesOf(const Output& output) {
   std::vector<Piece> pieces;
@@ -196,6 +226,7 @@ std::optional<Reading> readOutput(const Measure& measure, const Output& output, 
   const double records = noChance(output, result).records;
   if (measure.kind == Measure::Kind::Percentile)
     return readPercentile(output, measure.percent / 100, records);
+  if (measure.kind == Measure::Kind::Distance) return readDistance(measure.curve, output, records);
   if (!output.sd) return std::nullopt;
   return Reading{*output.sd, sdError(output, *output.mean, *output.sd, records), {}, output.sdBounded};
 }

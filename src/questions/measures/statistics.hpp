@@ -54,7 +54,16 @@ Chance chanceOf(const Output& output, const Result& result, Measure::Test test, 
 /// The least value with `share` of the records at or below it. Nothing if that is among the unresolved.
 std::optional<double> quantile(const Output& output, double share);
 
-/// A chance, mean, sd or percentile of this output, whatever the measure's label.
+/// An outcome's chance in a wanted curve, and in an output.
+struct Beside {
+  Value outcome;
+  double wanted = 0;
+  double found = 0;
+};
+/// For each outcome that either has, in ascending order. The output is numeric.
+std::vector<Beside> besideCurve(const std::vector<Row>& curve, const Output& output);
+
+/// A chance, mean, sd, percentile or distance of this output, whatever the measure's label.
 std::optional<Reading> readOutput(const Measure& measure, const Output& output, const Result& result);
 
 }  // namespace oddsworth::odds

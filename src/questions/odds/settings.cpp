@@ -11,11 +11,22 @@ namespace {
 
 std::vector<Axis> defaultAxes(const ir::Rules& rules, const Options& options) {
   std::vector<Axis> axes;
+  const ir::KnobSite* ofAModule = nullptr;
   for (std::size_t knob = 0; knob < rules.knobs.size(); ++knob) {
     const ir::KnobSite& site = rules.knobs[knob];
-    if (site.range.size() > 1 && !isNamed(options.set, site.name)) axes.push_back({knob, site.range});
+    if (site.range.size() < 2 || isNamed(options.set, site.name)) continue;
+    if (rules.sources.isUsers(site.span)) {
+      axes.push_back({knob, site.range});
+    } else if (ofAModule == nullptr) {
+      ofAModule = &site;
+    }
   }
   if (!axes.empty()) return axes;
+  if (ofAModule != nullptr) {
+    refuse(Cause::NothingToAsk, "none of your own knobs has a range to sweep",
+           Hint(Remedy{"name a module's knob, as in {}", "vary", "", ofAModule->name})
+               .then(", or ", "give a knob a range in the rules with `in`"));
+  }
   refuse(Cause::NothingToAsk, "there is nothing to sweep",
          rules.knobs.empty()
              ? Hint("give the rules a knob with a range, such as `knob bonus = 2 in 0..5`")

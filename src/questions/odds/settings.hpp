@@ -12,7 +12,7 @@ namespace oddsworth::odds {
 
 class Grid {
  public:
-  /// With nothing to vary, it varies every knob that has a range. Throws `Error`.
+  /// With nothing to vary, it varies each of the designer's own knobs that has a range. Throws `Error`.
   Grid(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options);
 
   std::size_t size() const { return size_; }

@@ -31,6 +31,7 @@ std::string wordsFor(const Target& target) {
   const auto end = [&](double value) {
     return target.isChance ? fmt::format("{:.10g}%", 100 * value) : fmt::format("{:.10g}", value);
   };
+  if (target.aim != Target::Aim::Range) return target.aim == Target::Aim::Most ? "highest" : "lowest";
   if (!target.low) return target.high ? "at most " + end(*target.high) : "anything";
   if (!target.high) return "at least " + end(*target.low);
   return target.low == target.high ? end(*target.low) : end(*target.low) + " to " + end(*target.high);

@@ -4,6 +4,7 @@
 
 #include "render/data/fields.hpp"
 #include "render/view/answers.hpp"
+#include "render/view/best_setting.hpp"
 #include "render/view/findings.hpp"
 #include "render/view/remarks.hpp"
 
@@ -33,13 +34,24 @@ void writeVerdicts(JsonWriter& out, const std::vector<Verdict>& verdicts) {
     out.key("measure").text(verdict.target.measure.text);
     if (verdict.target.low) out.key("low").real(*verdict.target.low);
     if (verdict.target.high) out.key("high").real(*verdict.target.high);
+    if (verdict.target.aim != Target::Aim::Range)
+      out.key("aim").text(verdict.target.aim == Target::Aim::Most ? "max" : "min");
+    if (verdict.target.measure.kind == Measure::Kind::Distance) {
+      const auto write = [&](const Row& row) {
+        out.key("value").value(row.value);
+        out.key("p").real(row.p);
+      };
+      out.key("curve").objects(verdict.target.measure.curve, write, JsonWriter::Layout::Inline);
+    }
     if (verdict.target.line > 0) out.key("line").whole(verdict.target.line);
     writeEstimate(out, "value", verdict.found);
     out.key("verdict").text(lookUp(verdict.kind, {{Met, "met"},
                                                   {Close, "close"},
                                                   {Nearest, "nearest"},
                                                   {Missed, "missed"},
-                                                  {Unsettled, "unsettled"}}));
+                                                  {Unsettled, "unsettled"},
+                                                  {Best, "best"},
+                                                  {BestFound, "best-found"}}));
   });
 }
 
@@ -76,12 +88,19 @@ std::string json(const Tuning& tuning, const Style& style) {
     out.key("neighbours").objects(tuning.neighbours, [&](const Tuning::Neighbour& neighbour) {
       writeSettings(out.key("knobs"), neighbour.knobs);
       writeValues(out.key("measures"), neighbour.found);
+      if (neighbour.isTied) out.key("tied").truth(true);
     });
     out.key("settings_tried").count(tuning.settingsTried);
     out.key("plays_spent").count(tuning.playsSpent);
     if (tuning.settingsInAll) out.key("settings_in_all").real(*tuning.settingsInAll);
     out.key("exhaustive").truth(tuning.exhaustive);
     out.key("out_of_reach").truth(tuning.outOfReach);
+    if (view::aimOf(tuning) == nullptr) return;
+    if (tuning.settingsAllowed) out.key("settings_allowed").real(*tuning.settingsAllowed);
+    out.key("ties").count(tuning.ties);
+    out.key("local_best").truth(tuning.isLocalBest);
+    out.key("idle").texts(tuning.idle);
+    out.key("sorted").texts(tuning.sorted);
   });
 }
 

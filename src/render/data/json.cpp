@@ -200,6 +200,16 @@ void writeDiagnostic(JsonWriter& out, const Diagnostic& diagnostic, const Naming
   out.close();
 }
 
+void writeShortlist(JsonWriter& out, const Shortlist& list) {
+  out.key("shortlist").open('{');
+  out.key("settings").count(list.settings);
+  out.key("fitting").count(list.fitting);
+  out.key("doubtful").count(list.doubtful);
+  if (!list.sortedBy.empty()) out.key("sorted_by").text(list.sortedBy);
+  if (list.lowestFirst) out.key("lowest_first").truth(true);
+  out.close();
+}
+
 void writeSkipped(JsonWriter& out, const std::vector<Skipped>& skipped, const Naming& naming) {
   out.key("skipped").objects(skipped, [&](const Skipped& setting) {
     writeSettings(out.key("knobs"), setting.knobs);
@@ -243,6 +253,7 @@ std::string json(const Report& report, const Style& style,
     if (report.overview && !report.results.empty())
       writeOverview(out.key("overview"), *report.overview, report.results[0]);
     if (!report.skipped.empty()) writeSkipped(out, report.skipped, style.naming);
+    if (report.shortlist) writeShortlist(out, *report.shortlist);
   }
   if (report.strategy) {
     const std::optional<Goal>& goal = report.results[0].goal;

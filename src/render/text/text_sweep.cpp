@@ -182,6 +182,7 @@ class HeatMap {
 }  // namespace
 
 std::string pictured(Grid& grid, const Style& style) {
+  if (grid.isShortlist) return tableOf(grid, style);
   if (grid.knobs.size() == 1) return tableOf(grid, style) + chartsOf(grid, style);
   if (grid.knobs.size() != 2 || style.allRows || grid.columns.empty()) return tableOf(grid, style);
   const Levels down = view::levelsOf(grid, 0, 1);

@@ -45,6 +45,10 @@ Document documentOf(const Report& report, const Look& look) {
     document.add(&*report.trace);
     return document;
   }
+  if (report.shortlist && report.results.empty()) {
+    document.say(remarkOnShortlist(report));
+    return document;
+  }
   const bool asTable = isTable(report, look);
   document.footnotes = footnotesOf(report, asTable);
   document.accounts = accountsOf(report);

@@ -10,6 +10,7 @@
 
 #include "questions/measures/labels.hpp"
 #include "render/view/answers.hpp"
+#include "render/view/best_setting.hpp"
 #include "render/view/charts.hpp"
 #include "render/view/findings.hpp"
 #include "render/view/goal_section.hpp"
@@ -47,25 +48,21 @@ std::string sentenceOf(const Verdict& verdict, const Tuning& tuning, const Look&
     case Verdict::Kind::Unsettled:
       return fmt::format("{}, so it cannot be judged against {}.", found, target);
     case Verdict::Kind::Best:
-    case Verdict::Kind::BestFound: return found + ".";
+    case Verdict::Kind::BestFound: return claimOf(verdict, tuning, look);
     case Verdict::Kind::Missed: break;
   }
   return fmt::format("{}, which misses the target of {}.", found, target);
 }
 
-/// "158 of 1,240 settings".
-std::string triedIn(const Tuning& tuning) {
-  if (!tuning.settingsInAll || tuning.exhaustive) return counted(tuning.settingsTried, "setting");
-  const double all = *tuning.settingsInAll;
-  return fmt::format("{} of {} settings", withCommas(tuning.settingsTried),
-                     all < 1e15 ? withCommas(static_cast<std::uint64_t>(all)) : fmt::format("{:.2g}", all));
-}
-
 std::string headingOf(const Tuning& tuning) {
   const std::string best = wordsFor(tuning.best);
-  if (tuning.reached) return (tuning.report.interrupted ? "Best so far: " : "Best: ") + best;
+  if (tuning.reached && tuning.report.interrupted) return "Best so far: " + best;
+  const Verdict* aim = aimOf(tuning);
+  if (tuning.reached)
+    return (aim != nullptr && aim->kind != Verdict::Kind::Best ? "Best found: " : "Best: ") + best;
   if (tuning.outOfReach) return "Out of reach. The nearest is " + best;
-  return fmt::format("Not found in {}. The nearest of those is {}", triedIn(tuning), best);
+  return fmt::format("Not found in {}. The nearest of those is {}",
+                     tuning.exhaustive ? counted(tuning.settingsTried, "setting") : triedIn(tuning), best);
 }
 
 std::string verdictOf(const Comparison::Difference& difference) {
@@ -130,13 +127,15 @@ Page pageOf(const Tuning& tuning, const Look& look) {
       (column++)->cells.push_back(cellOf(found));
       isSampled = isSampled || (found && found->isSampled);
     }
-    column->cells.emplace_back(!neighbour.isBest ? "" : tuning.reached ? "◄ best" : "◄ nearest");
+    column->cells.emplace_back(neighbour.isBest   ? (tuning.reached ? "◄ best" : "◄ nearest")
+                               : neighbour.isTied ? (isSampled ? "≈" : "=")
+                                                  : "");
   }
   page.table(std::move(columns));
+  if (const Verdict* aim = aimOf(tuning)) addCurves(page, *aim, tuning);
 
   page.paragraph(playRemark(tuning.report), Tone::Faint);
-  std::string how =
-      (tuning.exhaustive && tuning.settingsTried > 1 ? "Tried all " : "Tried ") + triedIn(tuning);
+  std::string how = shortCutsOf(tuning) + "Tried " + triedIn(tuning);
   if (playsOf(result) > 0 && tuning.report.interrupted) {
     how += fmt::format(". The figures are from the plays that picked this setting, which flatter it; {}",
                        intervals);
@@ -330,14 +329,17 @@ Document documentOf(const Tuning& tuning, const Look& look) {
   std::vector<Chart> charts;
   for (std::size_t i = 0; i < tuning.verdicts.size(); ++i) {
     const Target& target = tuning.verdicts[i].target;
+    const bool isRange = target.aim == Target::Aim::Range;
     EstimateBars made;
     for (const Tuning::Neighbour& neighbour : tuning.neighbours) {
-      made.bars.rows.push_back({wordsFor(neighbour.knobs), {}, spanOf(target), neighbour.isBest});
+      made.bars.rows.push_back({wordsFor(neighbour.knobs), {}, {}, neighbour.isBest});
+      if (isRange) made.bars.rows.back().target = spanOf(target);
       made.add(neighbour.found[i], neighbour.isBest ? 1 : 0);
     }
     charts.push_back(made.chart(look.titleOf(target.measure)));
-    charts.back().captions = {fmt::format("Dashes mark the target, {}. The {} setting is in bold.",
-                                          wordsFor(target), tuning.reached ? "best" : "nearest")};
+    charts.back().captions = {fmt::format("{}The {} setting is in bold.",
+                                          isRange ? "Dashes mark the target, " + wordsFor(target) + ". " : "",
+                                          tuning.reached ? "best" : "nearest")};
   }
   addPage(document, pageOf(tuning, look), "Settings near it", std::move(charts));
   if (best.outputs.empty()) return document;

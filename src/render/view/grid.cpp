@@ -72,6 +72,9 @@ class GridMaker {
       }
     }
     addUnfinished();
+    grid_.isShortlist = report_.shortlist.has_value();
+    if (const std::string remark = report_.shortlist ? remarkOnShortlist(report_) : ""; !remark.empty())
+      grid_.remarks.insert(grid_.remarks.begin(), remark);
     return std::move(grid_);
   }
 
@@ -287,6 +290,30 @@ std::string widestInterval(const Column& column) {
   if (widest == nullptr) return "";
   return widest->text.substr(widest->text.find("±")) +
          (widest->text.find('%') != std::string::npos ? " in 100" : "");
+}
+
+std::string remarkOnShortlist(const Report& report) {
+  const Shortlist& list = *report.shortlist;
+  const std::size_t shown = report.results.size();
+  const bool isCut = shown < list.fitting;
+  std::vector<std::string> sentences;
+  if (!list.where.empty()) {
+    sentences.push_back(fmt::format("{} at {} of {}.", separated(list.where, " and "),
+                                    list.fitting == 0 ? "none" : withCommas(list.fitting),
+                                    counted(list.settings, "setting")));
+  }
+  const std::string order =
+      fmt::format("by `{}`, {} first.", list.sortedBy, list.lowestFirst ? "lowest" : "highest");
+  if (isCut)
+    sentences.push_back(
+        fmt::format("The first {} of {} are shown, {}", withCommas(shown), withCommas(list.fitting), order));
+  if (!isCut && !list.sortedBy.empty() && shown > 1) sentences.push_back("Sorted " + order);
+  std::string remark = separated(sentences, " ");
+  if (list.doubtful > 0)
+    remark += fmt::format(" With more plays, {} more might belong here.", withCommas(list.doubtful));
+  if (isCut && shown > 0 && report.results[0].plays)
+    remark += " Luck helped to pick these, so it flatters them a little.";
+  return remark;
 }
 
 bool isTable(const Report& report, const Style& style) {

@@ -38,6 +38,7 @@ struct Grid {
   std::vector<Column> columns;
   std::vector<std::string> remarks;  ///< About what was left out.
   bool hasMoreOutcomes = false;      ///< Than `Look::mostOutcomes`.
+  bool isShortlist = false;          ///< Its rows were sorted or picked, so they make no curve and no map.
 };
 
 /// The different values of some knobs in the order met, and which of them each row of a grid has.
@@ -68,6 +69,9 @@ struct Extent {
 
 /// "±0.3 in 100", or nothing, for a map that has no room for an interval in each cell.
 std::string widestInterval(const Column& column);
+
+/// Which settings are listed, and in what order.
+std::string remarkOnShortlist(const Report& report);
 
 /// A sweep is shown as a table, and so are measures, which make one row for a run.
 bool isTable(const Report& report, const Style& style);

@@ -52,7 +52,7 @@ class SweepCharter {
   void add() {
     if (grid_.rows == 0) return;
     const Page table = pageOf(Grid{grid_.rows, grid_.knobs, grid_.columns});
-    addSkipped();
+    if (!grid_.isShortlist) addSkipped();
     const std::vector<Columns> groups = look_.prefersTables ? std::vector<Columns>{} : grouped();
     const std::size_t shown = std::min(groups.size(), look_.mostCharts());
     for (std::size_t i = 0; i < shown; ++i) addChart(groups[i]);
@@ -88,6 +88,7 @@ class SweepCharter {
 
   Levels levelsOf(std::size_t first, std::size_t end) const {
     Levels levels = view::levelsOf(grid_, first, end);
+    if (grid_.isShortlist) levels.numbers = nullptr;
     if (!report_.skipped.empty()) levels.sortNumbers();
     return levels;
   }
@@ -123,7 +124,7 @@ class SweepCharter {
 
   Field fieldOf(const Columns& columns) const {
     const std::size_t knobs = grid_.knobs.size();
-    if (knobs >= 2) {
+    if (knobs >= 2 && !grid_.isShortlist) {
       Field field{columns[0]->title(), levelsOf(knobs - 1, knobs), levelsOf(0, knobs - 1), *columns[0]};
       const bool suitsCurves = field.along.names.size() <= mostCurvesOfAKnob &&
                                field.series.names.size() > field.along.names.size();
@@ -165,7 +166,7 @@ class SweepCharter {
       chart.captions.emplace_back("Not drawn where it is unsettled: ever rarer results keep moving it.");
     const std::size_t series = field.series.names.size();
     const std::size_t along = field.along.names.size();
-    const bool isOneKnob = grid_.knobs.size() < 2;
+    const bool isOneKnob = grid_.knobs.size() < 2 || grid_.isShortlist;
     const Extent extent(field.column);
     const std::string range =
         fmt::format("from {} to {}", shortText(*extent.least), shortText(*extent.greatest));

@@ -90,6 +90,11 @@ class Table(CappedTest):
                 "sweep",
                 f"knob a = 1 in 1..2; knob b = 1 in 0..{n // 2}; a + b",
             ],
+            "Items of lists to tune, with the knobs before them": lambda n: [
+                "tune",
+                f"knob faces = repeated(1, {n}) in 1..2; d(faces) > 0",
+                "--target=max",
+            ],
             "Dice in one roll": lambda n: [f"{n}d6", *SIMULATED],
             "Players who have a goal or are shown a secret": lambda n: [f"win({n}); output 1"],
             "Items in a list, pool or Text": lambda n: [
