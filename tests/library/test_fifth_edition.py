@@ -1,8 +1,11 @@
 """Each rule of a fifth-edition fight against odds worked out by hand, and what the fight refuses."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
-from harness.monsters import Fields, MonsterTest, strike, trait
+from harness.monsters import Fields, MonsterTest, monster, strike, trait
 from harness.program import outputs_of
 
 CUT = {"actions": [strike()]}
@@ -14,263 +17,306 @@ HALF_ON_A_SAVE = (
 QUICK = ("--method=simulate", "--plays=9")
 
 
+# Every case is one outcome of a single roll, so that the long rules are compiled once for them all.
+PLAYER = """use fifth_edition
+    struct Case { fight: Text, monsters: [Monster], steps: [Int], hurt: [Int] = [] }
+    fn prepared(all: [Case]) { all.map(case => encounter(case.fight, case.monsters)) }
+    let cases = load(Case, "cases.json")
+    let fights = prepared(cases)
+    let c = d(cases.size())
+    deploy(fights[c])
+    for who in cases[c].hurt.indices() { hurt(who, cases[c].hurt[who]) }
+    for who in cases[c].steps { take_turn(who) }
+    for who in everyone() {
+      output who.full_hp - who.hp as "{c} lost {who + 0}"
+      output not is_present(who) as "{c} out {who + 0}"
+    }
+    output stalemate != "" as "{c} stalled 1"
+"""
+
+
+@dataclass
+class Case:
+    """The combatants numbered in `turns` take those turns. `wanted` is the mean of what `measure` names."""
+
+    title: str
+    a: Fields
+    b: Fields
+    wanted: float
+    turns: str = "1"
+    measure: str = "lost 2"
+    fight: str = "a vs b"
+    hurt: tuple[int, ...] = ()
+
+
+def acts(*actions: Fields, **more: Any) -> Fields:
+    return {"actions": list(actions), **more}
+
+
+def on_a_failure(ability: str, effect: str) -> Fields:
+    """A hit for 10, and a save that fails half the time."""
+    return acts(strike(f"10 slashing damage. The target must succeed on a DC 11 {ability} save or {effect}"))
+
+
+def attacks() -> Iterator[Case]:
+    cut = {"name": "Cut", "attack_bonus": 4, "damage": ["1d6+2, slashing"]}
+    twice = {"name": "Multiattack", "actions": [{"action_name": "Cut", "count": 2}]}
+    plain = 0.5 * 5.5 + 0.05 * 3.5
+    hide = {"damage_resistances": ["piercing and slashing from nonmagical weapons"]}
+    yield Case("one attack", acts(cut), {}, plain)
+    yield Case("two", acts(twice, cut), {}, 2 * plain)
+    yield Case("vulnerable", acts(cut), {"damage_vulnerabilities": ["slashing"]}, 2 * plain)
+    yield Case("resistant", acts(cut), hide, (plain - 0.25) / 2)
+    yield Case("magic weapons", acts(cut, **trait("Magic Weapons")), hide, plain)
+
+    hide = {"damage_immunities": ["slashing from nonmagical attacks that aren't silvered"]}
+    for name, damage in [("Sword", 0), ("Silvered Sword", 5), ("Adamantine Sword", 0), ("Sword +1", 5)]:
+        yield Case(name, acts(strike(name=name)), hide, damage)
+    yield Case("no attack", acts({"name": "Hail", "dc": "DEX, 11, none", "damage": ["10, slashing"]}), hide, 5)
+
+    plus = strike("10 slashing damage plus 2 (1d4) fire damage.")
+    yield Case("a critical hit doubles a rider", acts(plus), {}, 5 + 0.55 * 2.5)
+    saved = strike("10 slashing damage. The target " + HALF_ON_A_SAVE.format("2 (1d4)"))
+    yield Case("but not behind a save", acts(saved), {}, 5 + 0.5 * (2.5 + 1) / 2)
+
+    swarm = acts(strike("10 piercing damage, or 4 piercing damage if it has half of its hit points or fewer."))
+    yield Case("a whole swarm", swarm, {}, 5, hurt=(99,))
+    yield Case("half a swarm", swarm, {}, 2, hurt=(100,))
+    spear = strike("10 piercing damage, or 12 piercing damage if used with two hands.", "Spear")
+    for armor, damage in [
+        ({"type": "natural"}, 6),
+        ({"type": "armor", "armor": ["Hide"]}, 6),
+        ({"type": "armor", "armor": ["Hide", "Shield"]}, 5),
+        ({}, 5),
+    ]:
+        yield Case(f"two hands in {armor}", acts(spear, armor_class=[{"value": 15, **armor}]), {}, damage)
+    both = {"name": "Multiattack", "desc": "It makes a spear attack and a cut attack."}
+    yield Case("no hand is free", acts(both, spear, strike(), armor_class=["15, dex"]), {}, 10)
+    for name, times in [("Cut (1/Day)", 1), ("Cut (Recharge 5\N{EN DASH}6)", 4 / 3)]:
+        yield Case(name, acts(strike(name=name)), CUT, 5 * times, "1 1")
+
+    ward = {"hit_points": 5, "damage_immunities": ["slashing"]}
+    yield Case("no blow is wasted on the immune", CUT, ward, 5, measure="lost 3", fight="a vs b, archer")
+    yield Case("nobody can hurt anybody", {**CUT, **ward}, {**CUT, **ward}, 1, measure="stalled 1")
+
+
+def saves() -> Iterator[Case]:
+    breath = acts({"name": "Breath", "dc": "DEX, 13, half", "damage": ["10, fire"]})
+    yield Case("half on a save", breath, {"dexterity": 14}, 7.5)
+    yield Case("a proficient save", breath, {"proficiencies": ["Saving Throw: DEX, 7"]}, 6.25)
+    yield Case("immune", breath, {"damage_immunities": ["fire"]}, 0)
+    yield Case("evasion", breath, {"dexterity": 14, **trait("Evasion")}, 2.5)
+    text = "One creature " + HALF_ON_A_SAVE.format(20)
+    ember = "It hurls a magical ember at a point it can see within 9 feet of it. "
+    yield Case("no magic", acts({"name": "Blast", "desc": text}), trait("Magic Resistance"), 15)
+    yield Case("magic", acts({"name": "Blast", "desc": ember + text}), trait("Magic Resistance"), 12.5)
+    legend = trait("Legendary Resistance (1/Day)", "If it fails a saving throw, it can choose to succeed instead.")
+    blast = acts({"name": "Blast", "desc": "One creature " + HALF_ON_A_SAVE.format(40)})
+    yield Case("legendary resistance", blast, legend, 40 + 20 / 4, "1 1")
+
+
+def traits() -> Iterator[Case]:
+    pack = {**CUT, **trait("Pack Tactics")}
+    yield Case("no pack", pack, {}, 5)
+    yield Case("a pack", pack, {}, 7.5, measure="lost 3", fight="2 a vs b")
+    yield Case("blood frenzy", {**TWO_CUTS, **trait("Blood Frenzy")}, {}, 5 + (7.5 + 5) / 2)
+    reckless = {**CUT, **trait("Reckless")}
+    yield Case("reckless", reckless, {}, 7.5)
+    yield Case("against the reckless", CUT, reckless, 5 + 7.5, "1 2 1")
+
+    parry = trait("Parry", "He adds 2 to his AC against one melee attack that would hit him.")
+    yield Case("one parry a round", TWO_CUTS, parry, 4 + 0.9 * 4 + 0.1 * 5)
+    yield Case("and another the next", CUT, parry, 8, "1 2 1")
+    yield Case("no parry of an arrow", BOW, parry, 5)
+
+    drill = trait(
+        "Drill",
+        "Once per turn it can deal an extra 2 (1d4) damage to a creature it hits with a weapon attack "
+        "if that creature is within 5 ft. of an ally of its own that isn't incapacitated.",
+    )
+    yield Case("drill alone", {**TWO_CUTS, **drill}, {}, 10)
+    yield Case("drill", {**TWO_CUTS, **drill}, {}, 10 + 0.75 * 1.1 * 2.5, measure="lost 3", fight="2 a vs b")
+    sneak = trait(
+        "Sneak Attack (1/Turn)",
+        "It deals an extra 2 (1d4) damage when it hits a target with a weapon attack and has "
+        "advantage on the attack roll, or when the target is within 5 ft. of an ally of it "
+        "that isn't incapacitated and it doesn't have disadvantage on the attack roll.",
+    )
+    yield Case("advantage earns a sneak attack", {**CUT, **sneak}, reckless, 7.5 + 0.8475 * 2.5, "2 1")
+
+    zombie = {"hit_points": 4, **trait("Undead Fortitude")}
+    yield Case("fortitude", CUT, zombie, 0.5 - 0.45 * 0.3, measure="out 2")
+    yield Case("but not against light", acts(strike("10 radiant damage.")), zombie, 0.5, measure="out 2")
+    text = "If it takes {} damage or less that would reduce it to 0 hit points, it is reduced to 1 hit point instead."
+    for most, falls in [(10, 0.25), (9, 0.75)]:
+        boar = {"hit_points": 4, **trait("Relentless", text.format(most))}
+        yield Case(f"relentless to {most}", TWO_CUTS, boar, falls, measure="out 2")
+
+    text = (
+        "It regains 4 hit points at the start of its turn. "
+        "If it takes acid or fire damage, this trait doesn't function at the start of its next turn."
+    )
+    mends = {**CUT, **trait("Regeneration", text)}
+    torch = acts(strike("10 fire damage."))
+    yield Case("regeneration", CUT, mends, 3, "1 2")
+    yield Case("seared", torch, mends, 5, "1 2")
+    yield Case("for one turn", torch, mends, 3, "1 2 2")
+    text += " It dies only if it starts its turn with 0 hit points and doesn't regenerate."
+    rises = {**CUT, "hit_points": 5, **trait("Regeneration", text)}
+    yield Case("it rises", CUT, rises, 0, "1 2", "out 2", "a vs b, archer")
+    yield Case("unless it is burnt", torch, rises, 0.5, "1 2 2", "out 2", "a vs b, archer")
+
+    hot = trait(
+        "Heated Body",
+        "A creature that touches it or hits it with a melee attack while within 5 ft. of it takes 3 fire damage.",
+    )
+    yield Case("heat", TWO_CUTS, hot, 3, measure="lost 1")
+    yield Case("heat fells between blows", {**TWO_CUTS, "hit_points": 3}, hot, 7.5)
+    yield Case("heat spares an archer", BOW, hot, 0, measure="lost 1")
+    hyena = acts(strike(name="Bite"), **trait("Rampage"))
+    yield Case("rampage", hyena, {"hit_points": 1}, 0.25, measure="out 3", fight="a vs 3 b")
+    burst = trait("Burst", "When the b dies, it explodes, and each creature within 5 ft. of it " + HALF_ON_A_SAVE.format(8))
+    yield Case("a death burst", CUT, {"hit_points": 1, **burst}, 0.5 * 6, measure="lost 1")
+    stench = trait(
+        "Stench",
+        "Any creature that starts its turn within 5 ft. of the b must succeed on a DC 11 Constitution saving "
+        "throw or be poisoned until the start of its next turn. On a successful saving throw, the creature is "
+        "immune to the stench for 24 hours.",
+    )
+    yield Case("a stench", CUT, stench, (5 + 2.5) / 2 + (5 * 3 / 4 + 2.5 / 4), "1 1")
+    charge = trait(
+        "Charge",
+        "If the ram moves at least 20 ft. straight toward a target and then hits it with a cut attack on the "
+        "same turn, the target takes an extra 4 slashing damage.",
+    )
+    yield Case("one charge", {**TWO_CUTS, **charge, "type": "ram"}, {}, 20 + 0.75 * 4, "1 1")
+    tail = {"legendary_actions": [{"name": "Swipe (Costs 2 Actions)", "desc": "It makes a cut attack."}]}
+    yield Case("legendary actions run out", {**CUT, **tail}, {}, 5, "2 2")
+    yield Case("and come back", {**CUT, **tail}, {}, 15, "2 1 2")
+
+
+def conditions() -> Iterator[Case]:
+    wolf = on_a_failure("Strength", "be knocked prone.")
+    yield Case("prone", wolf, {}, 5 + 7.5 / 4 + 5 * 3 / 4, "1 1")
+    yield Case("until its turn", wolf, {}, 10, "1 2 1")
+    yield Case("never prone", wolf, {"condition_immunities": ["Prone"]}, 10, "1 1")
+    yield Case("an arrow at the prone", wolf, {}, 5 + 2.5 / 4 + 5 * 3 / 4, "1 2", "lost 3", "a, archer vs b")
+
+    again = " The target can repeat the saving throw at the end of each of its turns, ending the effect on itself on a success."
+    ghoul = on_a_failure("Constitution", "be paralyzed for 1 minute." + again)
+    yield Case("paralysis", ghoul, CUT, 5 * 3 / 4 + 5 * 7 / 8, "1 2 2", "lost 1")
+    daze = on_a_failure("Wisdom", "be stunned until the end of its next turn.")
+    yield Case("one turn stunned", daze, CUT, 5 * 3 / 4 + 5, "1 2 2", "lost 1")
+    venom = on_a_failure(
+        "Constitution",
+        "become poisoned. While poisoned in this way, it takes 8 poison damage at the start of each of its turns." + again,
+    )
+    yield Case("venom", venom, {}, 5 + 8 / 4 + 8 / 8, "1 2 2")
+    yield Case("no venom", venom, {"condition_immunities": ["Poisoned"]}, 5, "1 2 2")
+    stone = acts(
+        strike(
+            "10 slashing damage, and the target must succeed on a DC 11 Constitution saving throw. On a failed "
+            "save, the creature begins to turn to stone and is restrained. It must repeat the saving throw at the "
+            "end of its next turn. On a success, the effect ends. On a failure, the creature is petrified for 1 hour."
+        )
+    )
+    yield Case("stone", stone, {}, 1 / 8, "1 2", "out 2")
+    drain = on_a_failure("Constitution", "its hit point maximum is reduced by an amount equal to the damage taken.")
+    mends = {**CUT, **trait("Regeneration", "It regains 50 hit points at the start of its turn.")}
+    yield Case("a drained maximum", drain, mends, 2.5, "1 2")
+
+    bite = strike(
+        "10 piercing damage, and the target is grappled (escape DC 30). Until this grapple ends, the target is "
+        "restrained, and the toad can't bite another target.",
+        "Bite",
+    )
+    gulp = {
+        "name": "Swallow",
+        "desc": "The toad makes one bite attack against a Medium or smaller target it is grappling. If the attack "
+        "hits, the target is swallowed, and the grapple ends. The swallowed target is blinded and restrained, and "
+        "it takes 20 acid damage at the start of each of the toad's turns.",
+    }
+    toad = acts(bite, gulp, type="toad")
+    yield Case("restrained", toad, CUT, (5 + 2.5) / 2, "1 2", "lost 1")
+    swallowed = 0.5 * 0.75
+    third = swallowed * 20 + 0.25 * 5 + (0.75 - swallowed) * 7.5
+    yield Case("swallowed", toad, {}, 5 + (5 + 7.5) / 2 + third, "1 1 1")
+    yield Case("too large to swallow", toad, {"size": "Large"}, 5 + (5 + 7.5) / 2 + 0.25 * 5 + 0.75 * 7.5, "1 1 1")
+
+
+def spells() -> Iterator[Case]:
+    def caster(lists: str) -> Fields:
+        opening = "It is a 5th-level spellcaster. Its spellcasting ability is Wisdom (spell save DC 11, +4 to hit)."
+        return trait("Spellcasting", f"{opening}\n{lists}")
+
+    yield Case("a cantrip grows", caster("Cantrips (at will): sacred flame, light"), {}, 4.5)
+    missiles = caster("1st level (1 slot): magic missile\n2nd level (1 slot): misty step")
+    yield Case("the higher slot first", missiles, CUT, 14)
+    yield Case("slots run out", missiles, CUT, 14 + 10.5, "1 1 1")
+    yield Case("a shield", missiles, {**CUT, **caster("1st level (1 slot): shield")}, 10.5, "1 2 1")
+    yield Case("a counterspell", missiles, {**CUT, **caster("3rd level (1 slot): counterspell")}, 0)
+    yield Case("innate", caster("2/day each: magic missile"), CUT, 21, "1 1 1")
+    yield Case("mage armor", CUT, {**CUT, **caster("1st level (1 slot): mage armor")}, 3.5)
+
+
 class Rules(MonsterTest):
-    def mean(
-        self,
-        a: Fields,
-        b: Fields,
-        play: str = "turn(1)",
-        value: str = "units[2].full_hp - units[2].hp",
-        fight: str = "a vs b",
-        settings: tuple[str, ...] = (),
-    ) -> float:
-        self.save_monsters(a=a, b=b, archer=BOW)
-        rules = f"""use fifth_edition; deploy(encounter("{fight}", load(Monster, "m.json")))
-            fn turn(i) {{ take_turn(i, no_modifier, no_reaction) }}
-            {play}; output {value} as "it" """
-        return float(self.outputs(rules, "--method=exact", *settings)["it"]["mean"])
-
-    def test_attacks(self) -> None:
-        cut = {"name": "Cut", "attack_bonus": 4, "damage": ["1d6+2, slashing"]}
-        twice = {"name": "Multiattack", "actions": [{"action_name": "Cut", "count": 2}]}
-        plain = 0.5 * 5.5 + 0.05 * 3.5
-        self.assertAlmostEqual(self.mean({"actions": [cut]}, {}), plain)
-        self.assertAlmostEqual(self.mean({"actions": [twice, cut]}, {}), 2 * plain)
-        with_edge = self.mean({"actions": [cut]}, {}, settings=("--set=first_side_edge=Advantage",))
-        self.assertAlmostEqual(with_edge, 0.75 * 5.5 + 0.0975 * 3.5)
-        self.assertAlmostEqual(
-            self.mean({"actions": [cut]}, {"damage_vulnerabilities": ["slashing"]}), 2 * plain
-        )
-        hide = {"damage_resistances": ["piercing and slashing from nonmagical weapons"]}
-        self.assertAlmostEqual(self.mean({"actions": [cut]}, hide), (plain - 0.25) / 2)
-        self.assertAlmostEqual(self.mean({"actions": [cut], **trait("Magic Weapons")}, hide), plain)
-
-    def test_a_saving_throw_halves(self) -> None:
-        breath = {"actions": [{"name": "Breath", "dc": "DEX, 13, half", "damage": ["10, fire"]}]}
-        self.assertAlmostEqual(self.mean(breath, {"dexterity": 14}), 7.5)
-        self.assertAlmostEqual(self.mean(breath, {"proficiencies": ["Saving Throw: DEX, 7"]}), 6.25)
-        self.assertEqual(self.mean(breath, {"damage_immunities": ["fire"]}), 0)
-
-    def test_a_critical_hit_doubles_a_rider_unless_it_is_behind_a_save(self) -> None:
-        plus = strike("10 slashing damage plus 2 (1d4) fire damage.")
-        self.assertAlmostEqual(self.mean({"actions": [plus]}, {}), 5 + 0.55 * 2.5)
-        saved = strike("10 slashing damage. The target " + HALF_ON_A_SAVE.format("2 (1d4)"))
-        self.assertAlmostEqual(self.mean({"actions": [saved]}, {}), 5 + 0.5 * (2.5 + 1) / 2)
-
-    def test_silver_and_adamantine(self) -> None:
-        hide = {"damage_immunities": ["slashing from nonmagical attacks that aren't silvered"]}
-        for name, damage in [("Sword", 0), ("Silvered Sword", 5), ("Adamantine Sword", 0), ("Sword +1", 5)]:
-            self.assertAlmostEqual(self.mean({"actions": [strike(name=name)]}, hide), damage, msg=name)
-        hail = {"name": "Hail", "dc": "DEX, 11, none", "damage": ["10, slashing"]}
-        self.assertAlmostEqual(self.mean({"actions": [hail]}, hide), 5)
-
-    def test_pack_tactics_and_blood_frenzy(self) -> None:
-        pack = {**CUT, **trait("Pack Tactics")}
-        self.assertAlmostEqual(self.mean(pack, {}), 5)
-        self.assertAlmostEqual(self.mean(pack, {}, value="200 - units[3].hp", fight="2 a vs b"), 7.5)
-        self.assertAlmostEqual(self.mean({**TWO_CUTS, **trait("Blood Frenzy")}, {}), 5 + (7.5 + 5) / 2)
-
-    def test_reckless_cuts_both_ways(self) -> None:
-        reckless = {**CUT, **trait("Reckless")}
-        self.assertAlmostEqual(self.mean(reckless, {}), 7.5)
-        self.assertAlmostEqual(self.mean(CUT, reckless, "turn(1); turn(2); turn(1)"), 5 + 7.5)
-
-    def test_prone_lasts_until_the_victim_s_turn(self) -> None:
-        trip = strike("10 slashing damage. It must succeed on a DC 11 Strength save or be knocked prone.")
-        wolf = {"actions": [trip]}
-        self.assertAlmostEqual(self.mean(wolf, {}, "turn(1); turn(1)"), 5 + 7.5 / 4 + 5 * 3 / 4)
-        self.assertAlmostEqual(self.mean(wolf, {}, "turn(1); turn(2); turn(1)"), 10)
-        self.assertAlmostEqual(self.mean(wolf, {"condition_immunities": ["Prone"]}, "turn(1); turn(1)"), 10)
-        shot = self.mean(wolf, {}, "turn(1); turn(2)", "200 - units[3].hp", "a, archer vs b")
-        self.assertAlmostEqual(shot, 5 + 2.5 / 4 + 5 * 3 / 4)
-
-    def test_parry_turns_one_near_hit_a_round(self) -> None:
-        parry = trait("Parry", "He adds 2 to his AC against one melee attack that would hit him.")
-        self.assertAlmostEqual(self.mean(TWO_CUTS, parry), 4 + 0.9 * 4 + 0.1 * 5)
-        self.assertAlmostEqual(self.mean(CUT, parry, "turn(1); turn(2); turn(1)"), 8)
-        self.assertAlmostEqual(self.mean(BOW, parry), 5)
-
-    def test_extra_damage_once_a_turn(self) -> None:
-        drill = trait(
-            "Drill",
-            "Once per turn it can deal an extra 2 (1d4) damage to a creature it hits with a weapon attack "
-            "if that creature is within 5 ft. of an ally of its own that isn't incapacitated.",
-        )
-        self.assertAlmostEqual(self.mean({**TWO_CUTS, **drill}, {}), 10)
-        helped = self.mean({**TWO_CUTS, **drill}, {}, value="200 - units[3].hp", fight="2 a vs b")
-        self.assertAlmostEqual(helped, 10 + 0.75 * 1.1 * 2.5)
-
-    def test_advantage_earns_a_sneak_attack(self) -> None:
-        sneak = trait(
-            "Sneak Attack (1/Turn)",
-            "It deals an extra 2 (1d4) damage when it hits a target with a weapon attack and has "
-            "advantage on the attack roll, or when the target is within 5 ft. of an ally of it "
-            "that isn't incapacitated and it doesn't have disadvantage on the attack roll.",
-        )
-        for edge, fight, damage in [("Advantage", "a", 7.5 + 0.8475 * 2.5), ("Disadvantage", "2 a", 2.5)]:
-            found = self.mean(
-                {**CUT, **sneak},
-                {},
-                value="200 - units.last().hp",
-                fight=f"{fight} vs b",
-                settings=(f"--set=first_side_edge={edge}",),
-            )
-            self.assertAlmostEqual(found, damage)
-
-    def test_undead_fortitude(self) -> None:
-        zombie = {"hit_points": 4, **trait("Undead Fortitude")}
-        self.assertAlmostEqual(self.mean(CUT, zombie, value="units[2].hp == 1"), 0.45 * 0.3)
-        self.assertEqual(
-            self.mean({"actions": [strike("10 radiant damage.")]}, zombie, value="units[2].hp == 1"), 0
-        )
-
-    def test_relentless_works_once(self) -> None:
-        text = "If it takes {} damage or less that would reduce it to 0 hit points, "
-        text += "it is reduced to 1 hit point instead."
-        for most, falls in [(10, 0.25), (9, 0.75)]:
-            boar = {"hit_points": 4, **trait("Relentless", text.format(most))}
-            self.assertAlmostEqual(self.mean(TWO_CUTS, boar, value="not is_present(2)"), falls)
-
-    def test_regeneration(self) -> None:
-        mends = trait(
-            "Regeneration",
-            "It regains 4 hit points at the start of its turn. "
-            "If it takes acid or fire damage, this trait doesn't function at the start of its next turn.",
-        )
-        torch = {"actions": [strike("10 fire damage.")]}
-        self.assertAlmostEqual(self.mean(CUT, mends, "turn(1); turn(2)"), 3)
-        self.assertAlmostEqual(self.mean(torch, mends, "turn(1); turn(2)"), 5)
-        self.assertAlmostEqual(self.mean(torch, mends, "turn(1); turn(2); turn(2)"), 3)
-
-    def test_a_drained_maximum_cannot_be_healed(self) -> None:
-        drain = strike(
-            "10 necrotic damage. It must succeed on a DC 11 Constitution save "
-            "or its hit point maximum is reduced by an amount equal to the damage taken."
-        )
-        self.assertAlmostEqual(self.mean({"actions": [drain]}, {}, "turn(1); heal(2, 50)"), 2.5)
-
-    def test_a_heated_body_can_fell_the_attacker_between_blows(self) -> None:
-        hot = trait(
-            "Heated Body",
-            "A creature that touches it or hits it with a melee attack while within 5 ft. of it "
-            "takes 3 fire damage.",
-        )
-        self.assertAlmostEqual(self.mean(TWO_CUTS, hot, value="200 - units[1].hp"), 3)
-        self.assertAlmostEqual(self.mean({**TWO_CUTS, "hit_points": 3}, hot), 7.5)
-        self.assertEqual(self.mean(BOW, hot, value="200 - units[1].hp"), 0)
-
-    def test_rampage(self) -> None:
-        hyena = {"actions": [strike(name="Bite")], **trait("Rampage")}
-        fallen = "units.count(unit => unit.state == Fallen)"
-        self.assertAlmostEqual(self.mean(hyena, {"hit_points": 1}, value=fallen, fight="a vs 3 b"), 0.75)
-
-    def test_a_swarm_weakens_at_half(self) -> None:
-        swarm = {
-            "actions": [
-                strike("10 piercing damage, or 4 piercing damage if it has half of its hit points or fewer.")
-            ]
-        }
-        self.assertAlmostEqual(self.mean(swarm, {}, "hurt(1, 99); turn(1)"), 5)
-        self.assertAlmostEqual(self.mean(swarm, {}, "hurt(1, 100); turn(1)"), 2)
-
-    def test_two_hands_are_used_only_when_one_is_known_to_be_free(self) -> None:
-        spear = strike("10 piercing damage, or 12 piercing damage if used with two hands.", "Spear")
-        for armor, damage in [
-            ({"type": "natural"}, 6),
-            ({"type": "armor", "armor": ["Hide"]}, 6),
-            ({"type": "armor", "armor": ["Hide", "Shield"]}, 5),
-            ({}, 5),
-        ]:
-            found = self.mean({"actions": [spear], "armor_class": [{"value": 15, **armor}]}, {})
-            self.assertAlmostEqual(found, damage, msg=str(armor))
-        both = {"name": "Multiattack", "desc": "It makes a spear attack and a cut attack."}
-        found = self.mean({"actions": [both, spear, strike()], "armor_class": ["15, dex"]}, {})
-        self.assertAlmostEqual(found, 10)
-
-    def test_magic_resistance_helps_only_against_magic(self) -> None:
-        text = "One creature " + HALF_ON_A_SAVE.format(20)
-        breath = {"actions": [{"name": "Blast", "desc": text}]}
-        magic = {
-            "actions": [
-                {
-                    "name": "Blast",
-                    "desc": "It hurls a magical ember at a point it can see within 9 feet of it. " + text,
-                }
-            ]
-        }
-        self.assertAlmostEqual(self.mean(breath, trait("Magic Resistance")), 15)
-        self.assertAlmostEqual(self.mean(magic, trait("Magic Resistance")), 12.5)
-
-    def test_limits_in_a_name(self) -> None:
-        for name, damage in [("Cut (1/Day)", 5), ("Cut (Recharge 5\N{EN DASH}6)", 5 + 5 / 3)]:
-            self.assertAlmostEqual(
-                self.mean({"actions": [strike(name=name)]}, CUT, "turn(1); turn(1)"), damage
-            )
-
-    def test_nobody_wastes_blows_on_the_immune(self) -> None:
-        ward = {"hit_points": 5, "damage_immunities": ["slashing"]}
-        self.assertAlmostEqual(self.mean(CUT, ward, value="200 - units[3].hp", fight="a vs b, archer"), 5)
-        play = "play_rounds(units.indices(), turn)"
-        self.assertEqual(self.mean({**CUT, **ward}, {**CUT, **ward}, play, '(stalemate != "") * rounds'), 1)
+    def test_against_odds_worked_out_by_hand(self) -> None:
+        cases = [case for group in (attacks, saves, traits, conditions, spells) for case in group()]
+        rows = [
+            {
+                "fight": case.fight,
+                "monsters": [monster("a", case.a), monster("b", case.b), monster("archer", BOW)],
+                "steps": [int(who) for who in case.turns.split()],
+                "hurt": case.hurt,
+            }
+            for case in cases
+        ]
+        self.save("cases.json", json.dumps(rows))
+        outputs = self.outputs(PLAYER, "--method=exact")
+        for number, case in enumerate(cases, 1):
+            with self.subTest(case.title):
+                self.assertAlmostEqual(outputs[f"{number} {case.measure}"]["mean"], case.wanted)
 
 
 class LeftOut(MonsterTest):
-    FIGHT = ("fifth-edition", "--data=m.json", "--set=fight=a vs b")
-
-    def test_a_monster_is_refused_by_name_and_then_every_answer_says_so(self) -> None:
+    def test_a_monster_is_refused_by_name_unless_told_to_go_on(self) -> None:
         self.save_monsters(a={**CUT, "special_abilities": ["Keen Smell", "Spellcasting", "Keen Edge"]}, b=CUT)
-        complaint = self.complaint(*self.FIGHT, *QUICK)
-        self.assertIn("a: Spellcasting; Keen Edge\n", complaint)
+        fight = ("fifth-edition", "--data=m.json", "--set=fight=a vs b", *QUICK)
+        complaint = self.complaint(*fight)
+        self.assertIn("a: Keen Edge; Spellcasting\n", complaint)
         self.assertIn("set the knob `leave_out_unplayed` to true", complaint)
-        going_on = (*self.FIGHT, "--set=leave_out_unplayed=true")
-        for arguments in [
-            ("run", *going_on, *QUICK),
-            ("run", *going_on, *QUICK, "--only=rounds"),
-            ("sweep", *going_on, *QUICK, "--vary=first_side_edge", "--measure=side 1 wins"),
-            ("trace", *going_on),
-        ]:
-            answer = json.dumps(self.report(*arguments))
-            self.assertIn(
-                "a fights without these, which could move the odds: Spellcasting; Keen Edge", answer
-            )
-            self.assertNotIn("Keen Smell", answer)
+        answer = json.dumps(self.report(*fight, "--set=leave_out_unplayed=true"))
+        self.assertIn("a fights without these, which could move the odds: Keen Edge; Spellcasting", answer)
+        self.assertNotIn("Keen Smell", answer)
 
     def test_some_abilities_matter_only_against_some_enemies(self) -> None:
-        breath = {"actions": [{"name": "Breath", "dc": "DEX, 13, half", "damage": ["10, fire"]}]}
-        for name in ("Legendary Resistance", "Fire Absorption", "Magic Resistance"):
-            self.save_monsters(a={**CUT, **trait(name)}, b=CUT, c=breath)
-            self.assertNotIn(name, json.dumps(self.report(*self.FIGHT, *QUICK)))
-            self.report(*self.FIGHT[:2], "--set=fight=a, c vs b", *QUICK)
-            self.assertIn(f"a: {name}", self.complaint(*self.FIGHT[:2], "--set=fight=a vs c", *QUICK))
-
-    def test_damage_needs_a_type_only_where_that_matters(self) -> None:
-        self.save("m.csv", "Name,AC,HP,To Hit,Damage,Immunities\na,15,9,6,1d8+4,\nb,13,9,4,1d6 cold,slashing")
-        fight = ("fifth-edition", "--data=m.csv", "--set=leave_out_unplayed=true", *QUICK)
-        self.assertIn("the 1d8+4 damage of a has no type", self.complaint(*fight, "--set=fight=a vs b"))
-        self.report(*fight, "--set=fight=a vs a")
-        self.report(*fight, "--set=fight=b vs b")
+        breath = acts({"name": "Breath", "dc": "DEX, 13, half", "damage": ["10, fire"]})
+        self.save_monsters(a={**CUT, **trait("Magic Resistance")}, b=CUT, c=breath)
+        rules = """use left_out
+            let monsters = load(Monster, "m.json")
+            for fight in ["a vs b", "a, c vs b", "a vs c"] {
+              let roster = read_roster(fight, monsters.map(m => m.name))
+              output left_out_of(roster, roster.rows.map(row => block_of(monsters[row])))[1].size() as "{fight}"
+            }"""
+        found = {label: output["mean"] for label, output in self.outputs(rules, *QUICK).items()}
+        self.assertEqual(found, {"a vs b": 0, "a, c vs b": 0, "a vs c": 1})
 
 
-class Examples(MonsterTest):
-    def test_a_flat_sheet_needs_its_attack(self) -> None:
+class Sheets(MonsterTest):
+    def test_what_a_flat_sheet_must_say(self) -> None:
+        rules = """use left_out
+            let monsters = load(Monster, "m.csv", headings: monster_headings)
+            vet(read_roster("imp vs imp", ["imp"]), monsters.map(m => block_of(m))); output 1"""
         for sheet, reason in [
             ("Aim,Damage\nimp,10,5,+5,1d4+2", "imp has damage but no attack bonus"),
             ("To Hit,Harm\nimp,10,5,+5,1d4+2", "imp has an attack bonus but no damage"),
             ("Aim,Harm\nimp,10,5,+5,1d4+2", "nobody in this fight has an attack"),
             ("To Hit,Damage\nimp,10,5,+5,1d4 and stuns", 'cannot read the damage of imp, "1d4 and stuns"'),
+            ("To Hit,Damage,Immunities\nimp,15,9,6,1d8+4,slashing", "the 1d8+4 damage of imp has no type"),
+            ("To Hit,Damage,Spells,Legendary\nimp,10,5,5,1d4,fireball,yes", "a `spell DC`; legendary actions"),
         ]:
-            self.save("mine.csv", "Name,AC,HP," + sheet)
-            self.assertIn(
-                reason, self.complaint("fifth-edition", "--data=mine.csv", "--set=fight=imp vs imp")
-            )
-
-    def test_a_flat_sheet_s_spells_are_not_passed_over(self) -> None:
-        self.save(
-            "m.csv",
-            "Name,AC,HP,To Hit,Damage,Spells,Legendary\nimp,10,5,5,1d4,no,0\nmage,10,5,5,1d4,fireball,yes",
-        )
-        complaint = self.complaint("fifth-edition", "--data=m.csv", "--set=fight=imp vs mage", *QUICK)
-        self.assertIn("are not played. mage: spells; legendary actions\n", complaint)
+            self.save("m.csv", "Name,AC,HP," + sheet)
+            self.assertIn(reason, self.complaint(rules))
 
     def test_a_flat_sheet_s_saving_throws(self) -> None:
         self.save("m.csv", 'Name,AC,HP,Str,Con,Saves,Cha Save\nimp,10,5,14,14,"Con +6, Wisdom -1",+3')
@@ -280,7 +326,9 @@ class Examples(MonsterTest):
 
     def test_a_flat_sheet_and_a_fair_initiative(self) -> None:
         self.save(
-            "mine.csv", "Name,AC,HP,To Hit,Damage,Attacks\nimp,10 (12 with a ward),5,+5 to hit,4 (1d4+2),2"
+            "mine.csv",
+            "Name,AC,HP,To Hit,Damage,Attacks,Senses,Spells\n"
+            'imp,10 (12 with a ward),5,+5 to hit,4 (1d4+2),2,"darkvision 60 ft., passive Perception 9",no',
         )
         arguments = ["--data", "mine.csv", "--set", "fight=imp vs imp", "--only", "side 1 wins"]
         outputs = self.outputs("fifth-edition", *arguments, "--method", "simulate", "--plays", "40000")

@@ -12,50 +12,57 @@ LIMBS = [strike(name=name) for name in ("Bite", "Claw", "Hoof", "Tail Stinger")]
 ]
 
 
-def harms_of(harms: list[Fields]) -> str:
-    return " + ".join(f"{harm['dice']} {harm['type']}".strip() for harm in harms)
+def harms_of(row: Fields) -> str:
+    pairs = [(row["damage"], row["type"]), (row["damage_2"], row["type_2"])]
+    return " + ".join(f"{dice} {kind}".strip() for dice, kind in pairs if str(dice) != "0")
 
 
 def move_of(block: Fields) -> str:
     """Such as `2d6 piercing, DC 13 half 1d6 poison`."""
-    parts = []
-    for move in block["moves"]:
-        parts += [harms_of(move["harms"])] if move["harms"] else []
-        for peril in move["perils"]:
-            throw = peril["throw"]
-            parts.append(
-                f"DC {throw['dc']} {'half' if throw['halves'] else 'none'} {harms_of(peril['harms'])}"
-            )
-    return ", ".join(parts)
+    told = ""
+    for row in block["powers"]:
+        if row["save"]:
+            told += f", DC {row['dc']} {'half' if row['half'] else 'none'} {harms_of(row)}"
+        elif harms_of(row):
+            told += (" + " if row["when"] == "Then" else ", ") + harms_of(row)
+    return told.removeprefix(", ")
 
 
 def routines_of(block: Fields) -> set[str]:
-    return {routine["name"] for routine in block["routines"] if routine["name"][0].isdigit()}
+    return {", ".join(f"{count} {name}" for name, count in routine["steps"]) for routine in block["routines"]}
 
 
 def defences_of(block: Fields) -> str:
     """Each type, and the first letters of the qualities that get through."""
     return " ".join(
-        held["type"][:4] + "".join(f"-{way[0]}" for way in held["unless"]) for held in block["immune"]
+        held["type"][:4] + "".join(f"-{way[0].lower()}" for way in held["unless"]) for held in block["immune"]
     )
 
 
 class Reading(MonsterTest):
-    def blocks(self, monsters: list[Fields]) -> list[Fields]:
-        self.save_monsters(**{f"beast {n}": fields for n, fields in enumerate(monsters)})
-        rules = 'use stat_blocks; for m in load(Monster, "m.json") { output block_of(m) as "{m.name}" }'
-        outputs = self.outputs(rules, "--method=simulate", "--plays=1")
-        return [outputs[f"beast {n}"]["rows"][0]["value"] for n in range(len(monsters))]
+    """The reader takes long to compile, so every check is gathered first and all are read in one run."""
 
-    def check(self, cases: list[tuple[Fields, Any]], view: Any, is_whole: bool = True) -> None:
-        for (fields, wanted), block in zip(cases, self.blocks([fields for fields, _ in cases]), strict=True):
+    def test_wordings(self) -> None:
+        self.checks: list[tuple[Fields, Any, Any, bool]] = []
+        for name in dir(self):
+            if name.startswith("gather_"):
+                getattr(self, name)()
+        self.save_monsters(**{f"beast {n}": check[0] for n, check in enumerate(self.checks)})
+        rules = """use stat_blocks
+            fn read(all: [Monster]) { all.map(m => block_of(m)) }
+            let blocks = read(load(Monster, "m.json"))
+            for n in blocks.indices() { output blocks[n] as "beast {n - 1}" }"""
+        outputs = self.outputs(rules, "--method=simulate", "--plays=1")
+        for n, (fields, wanted, view, is_whole) in enumerate(self.checks):
+            block = outputs[f"beast {n}"]["rows"][0]["value"]
             with self.subTest(str(fields)[:300]):
                 self.assertEqual(view(block), wanted)
                 self.assertEqual(block["unplayed"] == [], is_whole, block["unplayed"])
 
+    def check(self, cases: list[tuple[Fields, Any]], view: Any, is_whole: bool = True) -> None:
+        self.checks += [(fields, wanted, view, is_whole) for fields, wanted in cases]
 
-class Actions(Reading):
-    def test_riders(self) -> None:
+    def gather_riders(self) -> None:
         save = "DC 13 Constitution saving throw"
         cases = [
             (" plus 7 (2d6) fire damage.", " + 2d6 fire"),
@@ -95,7 +102,7 @@ class Actions(Reading):
             [({"actions": [strike(first + text)]}, "1d8+3 piercing" + read) for text, read in cases], move_of
         )
 
-    def test_the_fields_fill_in_and_nothing_counts_twice(self) -> None:
+    def gather_the_fields_fill_in_and_nothing_counts_twice(self) -> None:
         sting = {"name": "Sting", "attack_bonus": 4, "damage": ["1d6, piercing"]}
         rider = "The victim makes a DC 13 Constitution save, taking 7 (2d6) poison damage on a failure."
         poison = {"damage_dice": "2d6", "damage_type": "Poison", "dc": "CON, 13, none"}
@@ -121,7 +128,7 @@ class Actions(Reading):
         ]
         self.check([({"actions": [action]}, read) for action, read in cases], move_of)
 
-    def test_what_is_not_understood_is_unplayed(self) -> None:
+    def gather_actions_that_are_not_understood(self) -> None:
         cases = [
             strike("10 slashing damage plus 1d6 fire damage if the target is undead."),
             strike("10 slashing damage plus 1d6 fire damage on a critical hit."),
@@ -129,14 +136,14 @@ class Actions(Reading):
                 "10 slashing damage, and the target takes 1d6 fire damage at the start of each of its turns."
             ),
             strike("10 slashing damage. The beast takes 1d6 fire damage."),
-            strike("10 slashing damage, and the target is grappled (escape DC 12)."),
+            strike("10 slashing damage, and the target is stunned on a critical hit."),
             strike("10 slashing damage. The target must make a DC 12 Wisdom saving throw."),
             strike("10 slashing damage. Then it sings."),
             {
                 "name": "Grab",
                 "attack_bonus": 4,
                 "damage": ["10, slashing"],
-                "desc": "The target is grappled.",
+                "desc": "The target is dazzled.",
             },
             strike(name="Cut (Only at Night)"),
             strike(attack_bonus=9),
@@ -145,14 +152,28 @@ class Actions(Reading):
         ]
         self.check([({"actions": [action]}, "10 slashing") for action in cases], move_of, is_whole=False)
 
-    def test_an_action_that_needs_a_prone_target_is_not_used(self) -> None:
+    def gather_an_action_whose_target_is_not_understood(self) -> None:
         stamp = {
             "name": "Stamp",
-            "desc": "Melee Weapon Attack: +4 to hit, one prone creature. Hit: 30 bludgeoning damage.",
+            "desc": "Melee Weapon Attack: +4 to hit, one willing ghost. Hit: 30 bludgeoning damage.",
         }
         self.check([({"actions": [stamp, strike()]}, "10 slashing")], move_of, is_whole=False)
 
-    def test_the_damage_cell_of_a_flat_sheet(self) -> None:
+    def gather_a_condition_whose_end_is_not_understood_is_not_given(self) -> None:
+        text = "10 slashing damage, and the target is stunned. That ends when it sneezes."
+        self.check([({"actions": [strike(text)]}, [[]])], lambda b: [row["gives"] for row in b["powers"]], False)
+
+    def gather_rows_from_the_table_stand_only_for_their_own_text(self) -> None:
+        lash = strike("The target is entwined (escape DC 15).", "Tendril")
+        self.check([({"name": "Roper", "actions": [lash]}, "")], move_of, is_whole=False)
+
+    def gather_a_flat_sheet_s_spells(self) -> None:
+        sheet = {"spells": ["Fire Bolt", "Sleep (2/day)", "Light"], "spell_dc": 13}
+        view = lambda block: [(row["name"], row["uses"]) for row in block["powers"]]  # noqa: E731
+        self.check([(sheet, [("Fire Bolt", 0), ("Sleep", 2)])], view)
+        self.check([({**sheet, "spell_dc": 0}, []), ({**sheet, "spells": ["Wish"]}, [])], view, is_whole=False)
+
+    def gather_the_damage_cell_of_a_flat_sheet(self) -> None:
         cases = [
             ("1d8+4 slashing", "", "1d8+4 slashing"),
             ("8 (1D8 + 4) Slashing damage", "fire", "1d8+4 slashing"),
@@ -168,15 +189,13 @@ class Actions(Reading):
             move_of,
         )
 
-
-class Multiattacks(Reading):
     def routines(self, cases: list[tuple[Fields, set[str]]], is_whole: bool = True) -> None:
         monsters = [
             ({"actions": [{"name": "Multiattack", **fields}, *LIMBS]}, ways) for fields, ways in cases
         ]
         self.check(monsters, routines_of, is_whole)
 
-    def test_the_text_alone(self) -> None:
+    def gather_the_text_alone(self) -> None:
         cases = [
             ("The beast makes three attacks: one with its bite and two with its claws.", {"1 Bite, 2 Claw"}),
             ("The old brute makes two attacks with its hooves.", {"2 Hoof"}),
@@ -211,7 +230,7 @@ class Multiattacks(Reading):
         ]
         self.routines([({"desc": text}, ways) for text, ways in cases])
 
-    def test_the_fields(self) -> None:
+    def gather_the_fields(self) -> None:
         either = {"from": {"options": ["Bite, 1", "Spit, 1"]}}
         self.routines(
             [
@@ -229,7 +248,7 @@ class Multiattacks(Reading):
             ]
         )
 
-    def test_what_is_not_understood_is_unplayed(self) -> None:
+    def gather_multiattacks_that_are_not_understood(self) -> None:
         self.routines(
             [
                 ({"desc": "It makes two attacks with its bite and claws."}, set()),
@@ -249,9 +268,7 @@ class Multiattacks(Reading):
             is_whole=False,
         )
 
-
-class Defences(Reading):
-    def test_however_it_is_punctuated(self) -> None:
+    def gather_however_it_is_punctuated(self) -> None:
         all_three = "blud-m pier-m slas-m"
         cases: list[tuple[Any, str]] = [
             ("bludgeoning, piercing, and slashing from nonmagical attacks", all_three),
@@ -281,7 +298,7 @@ class Defences(Reading):
         ]
         self.check([({"damage_immunities": cell}, read) for cell, read in cases], defences_of)
 
-    def test_what_is_not_understood_is_unplayed(self) -> None:
+    def gather_defences_that_are_not_understood(self) -> None:
         cells = [
             "fier",
             "slashing from magic weapons",
@@ -290,9 +307,7 @@ class Defences(Reading):
         ]
         self.check([({"damage_immunities": cell}, "") for cell in cells], defences_of, is_whole=False)
 
-
-class Traits(Reading):
-    def test_a_trait_counts_unless_it_is_known_to_be_harmless(self) -> None:
+    def gather_a_trait_counts_unless_it_is_known_to_be_harmless(self) -> None:
         cases = [
             (trait("Keen Hearing and Smell"), []),
             (trait("false appearance (Object Form Only)"), []),
@@ -301,8 +316,8 @@ class Traits(Reading):
             (trait("Parry"), ["Parry"]),
             (
                 {"reactions": ["Riposte"], "legendary_actions": ["Stamp", "Roar"]},
-                ["Riposte", "legendary actions"],
+                ["Riposte", "legendary actions", "legendary actions"],
             ),
         ]
-        for (_, wanted), block in zip(cases, self.blocks([fields for fields, _ in cases]), strict=True):
-            self.assertEqual([ability["what"] for ability in block["unplayed"]], wanted)
+        for fields, wanted in cases:
+            self.check([(fields, wanted)], lambda b: [ability["what"] for ability in b["unplayed"]], not wanted)
