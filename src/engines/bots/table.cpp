@@ -1,7 +1,7 @@
 #include "engines/bots/table.hpp"
 
-#include "engines/simulate/preparer.hpp"
 #include "engines/solve/policy.hpp"
+#include "runtime/play/preparer.hpp"
 
 namespace oddsworth::bots {
 namespace {
@@ -25,7 +25,7 @@ Table::Table(const ir::Program& program, const ir::KnobValues& knobs, const Opti
 }
 
 ir::Program Table::prepared(passes::Events events) const {
-  simulate::MachinePreparer preparer(options_, budget_);
+  runtime::MachinePreparer preparer(options_);
   return passes::forPlaying(stopping_, knobs_, events, nullptr, &preparer);
 }
 

@@ -86,6 +86,7 @@ class Attempter {
       if (!obstacle.isTooBig()) throw;
       made_.explanation = engine.profile().explanation();
       made_.fallbackReason = engine.profile().fallbackReason(obstacle.isMemory());
+      made_.isTooBig = true;
     } catch (const Error& error) {
       if (error.kind() != Error::Kind::Limit || error.diagnostics()[0].line > 0 ||
           meter_.work() < workWorthBlame)

@@ -22,6 +22,7 @@ struct Attempt {
   std::optional<Span> endlessLoop{};
   Explanation explanation{};
   std::optional<Diagnostic> fallbackReason{};  ///< Why it failed, if it did.
+  bool isTooBig = false;                       ///< That was for want of work or memory.
   std::uint64_t work = 0;
 };
 

@@ -15,16 +15,13 @@
 namespace oddsworth::exact {
 namespace {
 
-// In units of work, for each part of the rules. The first is about a second, and the second about a minute.
-constexpr std::uint64_t workUnderAuto = 36'000'000;
+// About a minute, for each part of the rules.
 constexpr std::uint64_t workUnderExact = 1'500'000'000;
 // Each refusal cuts the work allowed to the later parts, so that little is wasted in all.
 constexpr std::uint64_t cutAfterRefusal = 8;
 constexpr std::uint64_t leastWork = 200'000;
 // Just to plan a part with more nodes takes longer than a quick try at it.
-constexpr std::ptrdiff_t nodesInALongPart = 2000;
-// And with this many and a loop, it takes all the time that `auto` has.
-constexpr std::ptrdiff_t mostNodesUnderAuto = 40'000;
+constexpr std::size_t nodesInALongPart = 2000;
 
 template <class W>
 class Worker {
@@ -82,31 +79,31 @@ class Worker {
   };
 
   Attempt<W> attemptAt(const Parts::Part& part, std::uint64_t mostWork) const {
-    if (options_.method == Method::Auto && sizeOf(part) > mostNodesUnderAuto &&
-        !parts_.loopsOf(part).empty()) {
-      return refused(diagnose(Cause::OutOfReach, "the rules are too long to be worked out in a second",
-                              Remedy{"{} tries for longer", "method", "exact"}));
+    if (options_.method == Method::Auto && !parts_.loopsOf(part).empty()) {
+      if (std::optional<Diagnostic> why = whyTooLong(sizeOf(part))) return tooBig(std::move(why));
     }
     return attempt<W>(parts_.programOf(part), part.sites, options_, budget_, {mostWork, tolerance_});
   }
 
-  Attempt<W> refused(std::optional<Diagnostic> why) const {
+  Attempt<W> tooBig(std::optional<Diagnostic> why) const {
     Attempt<W> made{Tallies<W>(rules_)};
     made.fallbackReason = std::move(why);
+    made.isTooBig = true;
     return made;
   }
 
-  static std::ptrdiff_t sizeOf(const Parts::Part& part) { return std::ranges::count(part.nodes, true); }
+  static std::size_t sizeOf(const Parts::Part& part) {
+    return static_cast<std::size_t>(std::ranges::count(part.nodes, true));
+  }
   static bool isLong(const Parts::Part& part) { return sizeOf(part) > nodesInALongPart; }
 
-  // The outputs of a battle all need its main loop. Once that has been refused, planning it for each is a
+  // The outputs of a battle all need its main loop. Once that has proved too big, planning it for each is a
   // waste.
   const Tried* refusedLike(const Parts::Part& part) const {
     if (!isLong(part)) return nullptr;
     const auto found = std::ranges::find_if(tried_, [&](const Tried& each) {
       const Parts::Places loops = parts_.loopsOf(each.part);
-      return each.attempt.fallbackReason && !loops.empty() &&
-             std::ranges::includes(parts_.loopsOf(part), loops);
+      return each.attempt.isTooBig && !loops.empty() && std::ranges::includes(parts_.loopsOf(part), loops);
     });
     return found != tried_.end() ? &*found : nullptr;
   }
@@ -127,7 +124,7 @@ class Worker {
   void tryOutputs(const std::vector<Parts::Part>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (const Tried* like = refusedLike(parts[i])) {
-        tried_.push_back({parts[i], refused(like->attempt.fallbackReason)});
+        tried_.push_back({parts[i], tooBig(like->attempt.fallbackReason)});
       } else if (i + 1 == parts.size() || isLong(parts[i])) {
         tried_.push_back(tryPart(parts[i]));
       } else if (Attempt<W> quick = attemptAt(parts[i], leastWork); !quick.fallbackReason) {
@@ -296,6 +293,13 @@ Odds inFractions(const ir::Program& program, const std::vector<std::size_t>& sit
 }
 
 }  // namespace
+
+std::optional<Diagnostic> whyTooLong(std::size_t nodes) {
+  constexpr std::uint64_t workToPlanANode = 3000;
+  if (nodes * workToPlanANode <= workUnderAuto) return std::nullopt;
+  return diagnose(Cause::OutOfReach, "the rules are too long to be worked out in a second",
+                  Remedy{"{} tries for longer", "method", "exact"});
+}
 
 Odds workOut(const ir::Program& program, const ir::KnobValues& knobs, const std::vector<std::size_t>& sites,
              const Options& options, const Budget& budget) {

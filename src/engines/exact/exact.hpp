@@ -14,6 +14,12 @@
 
 namespace oddsworth::exact {
 
+/// In units of work, for each part of the rules. It is about a second.
+constexpr std::uint64_t workUnderAuto = 36'000'000;
+
+/// Nothing, unless just to plan a loop among so many nodes would take all the time that `auto` has.
+std::optional<Diagnostic> whyTooLong(std::size_t nodes);
+
 /// Output statements that could not be worked out exactly.
 struct Refusal {
   std::vector<std::size_t> sites;  ///< Empty when it is only the play's checks and ending that are unknown.

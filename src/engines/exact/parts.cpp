@@ -7,6 +7,7 @@
 #include "ir/analysis/definitions.hpp"
 #include "ir/analysis/effects.hpp"
 #include "ir/passes/simplify.hpp"
+#include "runtime/play/preparer.hpp"
 #include "support/base/collections.hpp"
 
 namespace oddsworth::exact {
@@ -34,7 +35,9 @@ bool joinsReals(const ir::Function& function, const ir::Node& node) {
 }  // namespace
 
 ir::Program simplified(const ir::Program& program, const ir::KnobValues& knobs) {
-  return passes::simplify(program, {.knobs = &knobs, .unroll = true, .keepsRolledLists = true},
+  runtime::MachinePreparer preparer;
+  return passes::simplify(program,
+                          {.knobs = &knobs, .unroll = true, .preparer = &preparer, .keepsRolledLists = true},
                           passes::RollOrder::Free);
 }
 

@@ -1,4 +1,5 @@
 #include "engines/game/choices.hpp"
+#include "runtime/play/preparer.hpp"
 
 #include <fmt/core.h>
 
@@ -82,7 +83,9 @@ std::string placeOf(const Sources& sources, Span span, const std::vector<Span>& 
 
 Program withChoices(const Program& program, const ir::KnobValues& knobs, Events events, Trails* trails,
                     const std::set<std::string>& spared) {
-  const RewriteOptions options{&knobs, events, false, true};
+  runtime::MachinePreparer preparer;
+  const RewriteOptions options{
+      .knobs = &knobs, .events = events, .keepsChoices = true, .preparer = &preparer};
   Program made = program;
   loopRecursion(made);
   traceCalls(made);

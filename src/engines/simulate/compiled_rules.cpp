@@ -2,8 +2,9 @@
 
 #include <limits>
 
-#include "engines/simulate/preparer.hpp"
+#include "ir/passes/simplify.hpp"
 #include "ir/passes/staging.hpp"
+#include "runtime/play/preparer.hpp"
 
 namespace oddsworth::simulate {
 
@@ -11,7 +12,7 @@ struct OpenRules::Code {
   Code(const ir::Program& source, const ir::KnobValues& knobs, const std::vector<std::size_t>* open,
        const Options& options, const Budget& budget, Streams streams)
       : places(streams == Streams::ByRoll ? passes::RollPlaces(source) : passes::RollPlaces()) {
-    MachinePreparer preparer(options, budget);
+    runtime::MachinePreparer preparer(options);
     std::optional<passes::Stages> stages;
     if (open != nullptr) {
       stages = passes::splitStages(source, knobs, *open, &places, &preparer);
@@ -19,8 +20,9 @@ struct OpenRules::Code {
     }
     ir::Program program = passes::forPlaying(stages ? stages->play : source, knobs, passes::Events::Dropped,
                                              &places, &preparer);
-    // Paired plays roll die by die, so that one die more or less leaves the others as they were.
-    if (streams == Streams::ByPlay) tables.install(source, program);
+    // Paired plays roll die by die, so that one die more or less leaves the others as they were. So
+    // do long rules, which must play alike whether or not their knobs are open.
+    if (streams == Streams::ByPlay && !passes::isLong(source)) tables.install(source, program);
     isContinuous = holdsAny(program, {ir::Op::Normal, ir::Op::Uniform});
     play.emplace(std::move(program), options, budget, vm::CodeOptions{places.count(), true});
   }
@@ -53,9 +55,7 @@ CompiledRules::CompiledRules(const ir::Program& program, const ir::KnobValues& k
 
 CompiledRules::CompiledRules(const OpenRules& rules, const ir::KnobValues& knobs, const Options& options)
     : source_(rules.source_), knobs_(knobs), options_(options), budget_(rules.budget_), code_(rules.code_) {
-  std::vector<Slot> slots;
-  for (const std::size_t knob : rules.open_)
-    slots.insert(slots.end(), knobs[knob].begin(), knobs[knob].end());
+  const std::vector<Slot> slots = passes::slotsOfKnobs(knobs, rules.open_);
   runtime::Play setup(*code_->setup, runtime::Play::Tier::Interpreted);
   setup.setInputs(&slots);
   const vm::Halt halt = setup.start(0, 0, options.maxSteps);
@@ -77,7 +77,7 @@ void CompiledRules::optimise(std::uint64_t played, double stepsLeft) {
 }
 
 ir::Program CompiledRules::withEvents(const ir::Program& rules) const {
-  MachinePreparer preparer(options_, budget_);
+  runtime::MachinePreparer preparer(options_);
   return passes::forPlaying(rules, knobs_, passes::Events::Kept, &code_->places, &preparer);
 }
 

@@ -156,11 +156,9 @@ Sample sample(CompiledRules& compiled, const Help& help) {
   return conclude(compiled, total(), pool.effort(), end);
 }
 
-std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-                     const Budget& budget, const Task& task) {
-  CompiledRules compiled(program, knobs, options, budget);
+std::string playPart(CompiledRules& compiled, const Task& task) {
   std::vector<const Scorer*> scorers;
-  WorkerPool pool(options, budget, makingScorers(compiled, scorers));
+  WorkerPool pool(compiled.options(), compiled.budget(), makingScorers(compiled, scorers));
   // Growing rounds let the game find its fastest code, as they do in a whole run.
   for (std::uint64_t first = task.first, size = 8; first < task.end; size *= 8) {
     const std::uint64_t end = first + std::min(size, task.end - first);

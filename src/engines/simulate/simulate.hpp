@@ -34,8 +34,7 @@ Sample sample(const ir::Program& program, const ir::KnobValues& knobs, const Opt
 Sample sample(CompiledRules& compiled, const Help& help = {});
 
 /// Does a task that `sample` gave to a worker, and returns what to send back. Throws `Error`.
-std::string playPart(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-                     const Budget& budget, const Task& task);
+std::string playPart(CompiledRules& compiled, const Task& task);
 
 /// Replays one play of `sample`, counting from 1, with its events. The program is the narrator's, or is
 /// made from it. Throws `Error`.

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "engines/simulate/heavy_tails.hpp"
-#include "engines/simulate/preparer.hpp"
 #include "engines/simulate/worker_pool.hpp"
 #include "ir/passes/simplify.hpp"
+#include "runtime/play/preparer.hpp"
 #include "support/base/diagnostic.hpp"
 #include "support/base/endless.hpp"
 #include "support/base/normal.hpp"
@@ -106,7 +106,7 @@ class GoalWorker final : public simulate::Worker {
 
 std::vector<Goal::Figure> sample(const ir::Program& program, bool isByPlayer, const Sampling& sampling,
                                  const Options& options, const Budget& budget, std::uint64_t& plays) {
-  simulate::MachinePreparer preparer(options, budget);
+  runtime::MachinePreparer preparer(options);
   runtime::Executable rules(
       passes::forPlaying(earningOnly(program), {}, passes::Events::Dropped, nullptr, &preparer), options,
       budget, {.isForSpeed = true});

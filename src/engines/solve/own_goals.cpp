@@ -1,4 +1,5 @@
 #include "engines/solve/own_goals.hpp"
+#include "runtime/play/preparer.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -81,8 +82,9 @@ std::optional<ir::Program> withLiveGoals(const ir::Program& program, const ir::K
   std::vector<Line> lines = program.rules->goals;
   if (lines.empty() || areAll(lines, lines[0].kind)) return std::nullopt;
   std::vector<Span> live;
-  const ir::Program folded =
-      passes::simplify(program, {&knobs, passes::Events::Dropped, false, true}, passes::RollOrder::Fixed);
+  runtime::MachinePreparer preparer;
+  const ir::Program folded = passes::simplify(
+      program, {.knobs = &knobs, .keepsChoices = true, .preparer = &preparer}, passes::RollOrder::Fixed);
   ir::visitProgram(folded, [&](const ir::Node& node) {
     if (node.op == ir::Op::Goal) live.push_back(node.span);
   });

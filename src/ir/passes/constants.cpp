@@ -9,17 +9,18 @@ namespace {
 
 constexpr std::uint64_t stepsPerConstant = 20'000;
 constexpr std::uint64_t stepsPerPreparation = 5'000'000;
-// A preparation is walked for about as long as compiling it would take, which grows with the rules.
-constexpr std::uint64_t leastStepsBeforeHandingOver = 1'000'000;
-constexpr std::uint64_t stepsToCompileANode = 1000;
+// About as long as compiling a few functions takes.
+constexpr std::uint64_t stepsBeforeHandingOver = 100'000;
 constexpr int mostConstantsGivenUp = 3;
 
 }  // namespace
 
 bool isPreparation(const Function& function, const Node& node) {
-  const Ids& given = node.arguments;
-  return node.op == Op::Call && areConstant(function, given) &&
-         std::any_of(given.begin(), given.end(), [&](Id id) { return function.kind(id) == Kind::List; });
+  const auto isGivenAList = [&](const Node& call) {
+    const auto isList = [&](Id id) { return function.kind(id) == Kind::List; };
+    return call.op == Op::Call && std::ranges::any_of(call.arguments, isList);
+  };
+  return areConstant(function, node.arguments) && anyNode(node, isGivenAList);
 }
 
 std::optional<std::vector<Slot>> Constants::run(const Function& function, const Node& node,
@@ -42,11 +43,8 @@ std::optional<std::vector<Slot>> Constants::run(const Function& function, const 
 std::optional<std::vector<Slot>> Constants::workOut(const Function& function, const Node& node) {
   Preparer* preparer = options_.preparer;
   std::uint64_t steps = stepsPerConstant;
-  if (isPreparation(function, node)) {
-    steps = preparer == nullptr
-                ? stepsPerPreparation
-                : std::max<std::uint64_t>(leastStepsBeforeHandingOver, stepsToCompileANode * sizeOf(source_));
-  }
+  if (isPreparation(function, node))
+    steps = preparer != nullptr ? stepsBeforeHandingOver : stepsPerPreparation;
   try {
     return Walker(source_, heap_, nullptr, steps, options_.knobs).run(function, node);
   } catch (const OutOfSteps&) {
@@ -62,7 +60,7 @@ Program Constants::alone(const Function& function, const Node& node) const {
   play.body.nodes = {
       node, {Op::Decide, node.span, node.results, {}, {}, 0, MarkNumber(0)}, {Op::Exit, node.span}};
   return simplifyForMachine(program,
-                            {.knobs = options_.knobs, .runsConstants = false, .keepsPlainCalls = true});
+                            {.knobs = options_.knobs, .runsConstants = false, .inlinesLittle = true});
 }
 
 }  // namespace oddsworth::passes

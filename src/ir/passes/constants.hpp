@@ -8,8 +8,8 @@
 
 namespace oddsworth::passes {
 
-/// Whether it is a call that is given only constants, with a table or a text among them. Such a call prepares
-/// the play, as in reading a roster.
+/// Whether it is given only constants, and is or holds a call that is given a table or a text. Such a call
+/// prepares the play, as in reading a roster.
 bool isPreparation(const Function& function, const Node& node);
 
 /// Runs loops and calls while compiling, for one rewrite of `source`.

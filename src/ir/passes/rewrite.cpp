@@ -19,7 +19,7 @@ namespace {
 
 // In nodes. A larger function stays a call when it has several callers, so code cannot grow exponentially.
 constexpr std::size_t largestSharedInline = 1500;
-constexpr std::size_t largestPlainInline = 12;
+constexpr std::size_t largestLittleInline = 12;
 constexpr std::size_t mostInlinedCopies = 50'000;
 constexpr std::size_t largestInlinedChoice = 20'000;
 constexpr Slot mostUnrolledTurns = 16;
@@ -49,7 +49,11 @@ std::vector<bool> chooseInlined(const Program& program, const EffectTable& effec
       sizes[f] += node.op == Op::Call && inlined[callee] ? sizes[callee] : 1;
       if (isForTheSolver(node) || (node.op == Op::Call && mustBe[callee])) mustBe[f] = options.keepsChoices;
     });
-    if (options.keepsPlainCalls && !effects.ofFunction(f).random && sizes[f] > largestPlainInline) return;
+    if (options.inlinesLittle) {
+      const Effects found = effects.ofFunction(f);
+      inlined[f] = sizes[f] <= largestLittleInline || (calls[f] == 1 && (found.random || found.isBarrier()));
+      return;
+    }
     inlined[f] = (mustBe[f] && sizes[f] <= largestInlinedChoice) || calls[f] == 1 ||
                  (sizes[f] <= largestSharedInline && sizes[f] * calls[f] <= mostInlinedCopies);
   };
@@ -245,13 +249,24 @@ class Rewriter {
     }
     node.results = fresh(frame, source.results);
     if (!source.regions.empty() || node.op == Op::Call) {
-      if (const auto slots = shared_.constants.run(made_, node, shared_.effects))
-        return constants(frame, source.results, *slots);
+      if (const std::optional<Outcome> known = workedOut(frame, source, node, out)) return *known;
     }
     folder_.notice(node);
     out.push_back(std::move(node));
     if (source.op == Op::Loop && target.exits.empty()) return neverFinishes(source.span, out);
     return out.back().results;
+  }
+
+  // What comes of a node that can be run now.
+  std::optional<Outcome> workedOut(const Frame& frame, const Node& source, const Node& node, Nodes& out) {
+    std::optional<PlacedFault> fault;
+    if (const auto slots = shared_.constants.run(made_, node, shared_.effects, &fault))
+      return constants(frame, source.results, *slots);
+    if (!fault || !isPreparation(made_, node)) return std::nullopt;
+    // It fails in the same way whenever a play gets here, so none of its code is needed.
+    out.push_back({Op::Fail, fault->span, {text(fault->fault.message), text(fault->fault.hint.text())}});
+    if (fault->fault.cause == Cause::Assertion) out.back().attribute = Failure::Assertion;
+    return Outcome();
   }
 
   Id text(std::string_view letters) {
@@ -320,15 +335,7 @@ class Rewriter {
     if (!shared_.inlined[index]) return keep(frame, source, std::move(node), out);
     if (isPreparation(made_, node)) {
       node.results = fresh(frame, source.results);
-      std::optional<PlacedFault> fault;
-      if (const auto slots = shared_.constants.run(made_, node, shared_.effects, &fault))
-        return constants(frame, source.results, *slots);
-      if (fault) {
-        // It fails in the same way whenever a play gets here, so none of its code is needed.
-        out.push_back({Op::Fail, fault->span, {text(fault->fault.message), text(fault->fault.hint.text())}});
-        if (fault->fault.cause == Cause::Assertion) out.back().attribute = Failure::Assertion;
-        return std::nullopt;
-      }
+      if (const std::optional<Outcome> known = workedOut(frame, source, node, out)) return *known;
     }
     const Function& callee = shared_.source.functions[index];
     Frame inner(callee, node.span);

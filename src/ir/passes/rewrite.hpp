@@ -19,8 +19,9 @@ struct RewriteOptions {
   Preparer* preparer = nullptr;
   bool runsConstants = true;      ///< Works out loops and calls that read only constants.
   bool keepsRolledLists = false;  ///< Does not unroll the loops that make and read a list of rolls.
-  /// Inlines only the shortest of the functions that never roll. Code that runs once is not worth more.
-  bool keepsPlainCalls = false;
+  /// Inlines only the shortest functions, and those with one caller that do more than work out a value. It
+  /// suits code that runs once, and lays open the calls that prepare a play.
+  bool inlinesLittle = false;
 };
 
 /// Every `Choose` becomes its default. It leaves dead code behind, and never drops or moves a roll.

@@ -10,6 +10,7 @@ namespace oddsworth::passes {
 namespace {
 
 constexpr int mostRounds = 8;
+constexpr std::size_t nodesInLongRules = 2500;
 
 bool hasFixedLoop(const Program& program) {
   return std::ranges::any_of(program.functions, [](const Function& function) {
@@ -33,12 +34,20 @@ bool tidy(Program& made, RollOrder order) {
 Program settled(const Program& program, RewriteOptions options, RollOrder order, bool fusesFirst) {
   afterPass("the pass before simplify", program);
   const bool unroll = options.unroll;
+  // Much of a long rule set only reads its tables. That is run first, so that it need not be inlined.
+  const bool isPrepared = options.preparer != nullptr && !options.inlinesLittle && isLong(program);
   Program made;
+  if (isPrepared) {
+    RewriteOptions first = options;
+    first.unroll = false;
+    first.inlinesLittle = true;
+    made = prune(rewrite(program, first), DeadRolls::Kept);
+  }
   std::size_t sizeBefore = 0;
   for (int round = 0; round < mostRounds; ++round) {
     // A loop's size is known only once its calls are inlined, and once unrolled it cannot be fused.
     options.unroll = unroll && round > 0 && !fusesFirst;
-    made = rewrite(round == 0 ? program : made, options);
+    made = rewrite(round == 0 && !isPrepared ? program : made, options);
     bool changed = tidy(made, order);
     fusesFirst = fusesFirst && round < mostRounds / 2 && fuseLists(made);
     const std::size_t size = sizeOf(made);
@@ -74,6 +83,8 @@ Program forMachine(const Program& program, const RewriteOptions& options, bool n
 }
 
 }  // namespace
+
+bool isLong(const Program& program) { return sizeOf(program) > nodesInLongRules; }
 
 Program simplify(const Program& program, RewriteOptions options, RollOrder order) {
   return settled(program, options, order, false);

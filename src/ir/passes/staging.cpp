@@ -34,7 +34,8 @@ std::vector<std::set<std::size_t>> findReaders(const Program& program, const std
   return reads;
 }
 
-// The play takes the open knobs from a `Decide`, and hands them down to its functions as arguments.
+}  // namespace
+
 void passKnobsDown(Program& program, const std::vector<std::size_t>& open) {
   const std::vector<std::set<std::size_t>> reads = findReaders(program, open);
   for (std::size_t f = 0; f < reads.size(); ++f) {
@@ -63,13 +64,17 @@ void passKnobsDown(Program& program, const std::vector<std::size_t>& open) {
   }
 }
 
-}  // namespace
+std::vector<Slot> slotsOfKnobs(const KnobValues& knobs, const std::vector<std::size_t>& open) {
+  std::vector<Slot> slots;
+  for (const std::size_t knob : open) slots.insert(slots.end(), knobs[knob].begin(), knobs[knob].end());
+  return slots;
+}
 
 Stages splitStages(const Program& program, const KnobValues& knobs, const std::vector<std::size_t>& open,
                    const RollPlaces* places, Preparer* preparer) {
   Program whole = program;
   passKnobsDown(whole, open);
-  whole = rewrite(whole, {.knobs = &knobs, .places = places, .preparer = preparer, .keepsPlainCalls = true});
+  whole = rewrite(whole, {.knobs = &knobs, .places = places, .preparer = preparer, .inlinesLittle = true});
   const EffectTable effects(whole);
   Stages stages{whole, whole};
   const Function& source = whole.functions[0];
@@ -100,7 +105,7 @@ Stages splitStages(const Program& program, const KnobValues& knobs, const std::v
   setup.push_back(handOver(inputs, {}));
   setup.push_back({Op::Exit});
   play.insert(play.begin(), handOver({}, inputs));
-  stages.setup = simplifyForMachine(stages.setup, {.preparer = preparer, .keepsPlainCalls = true});
+  stages.setup = simplifyForMachine(stages.setup, {.preparer = preparer, .inlinesLittle = true});
   return stages;
 }
 

@@ -16,6 +16,11 @@ struct Stages {
   Program play;
 };
 
+/// The play starts with a `Decide` that takes the slots of these knobs, and hands them down to its functions.
+void passKnobsDown(Program& program, const std::vector<std::size_t>& open);
+/// What that `Decide` is to be given.
+std::vector<Slot> slotsOfKnobs(const KnobValues& knobs, const std::vector<std::size_t>& open);
+
 /// `open` holds the numbers of some knobs, and `knobs` gives the values of the others.
 Stages splitStages(const Program& program, const KnobValues& knobs, const std::vector<std::size_t>& open,
                    const RollPlaces* places, Preparer* preparer);

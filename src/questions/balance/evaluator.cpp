@@ -46,6 +46,7 @@ Evaluator::Evaluator(const ir::Program& program, const std::vector<Measure>& mea
       options_(std::move(options)),
       askedMethod_(options_.method),
       budget_(budget),
+      shared_(program, options_, budget, odds::SharedCode::Settings::Many),
       sampling_(sampling),
       number_(number) {
   if (!measures.empty()) options_.only.clear();
@@ -87,8 +88,8 @@ void Evaluator::make(const std::vector<const ir::KnobValues*>& settings, Method 
                const std::uint64_t serial = number_ * serialsOfAnEvaluator + all_.size() + index;
                Options own = withMethod(options_, method);
                if (sampling_ == Trial::Sampling::AtOnce && serial > 0) own.seed = otherSeed(own.seed, serial);
-               fresh[index] = std::make_unique<Trial>(program_, *settings[index], sites_, own, budget_,
-                                                      sampling_, serial);
+               fresh[index] =
+                   std::make_unique<Trial>(shared_, *settings[index], sites_, own, sampling_, serial);
                if (fresh.size() > 1) budget_.report({"settings", all_.size() + ++done, 0});
              });
 }
@@ -153,7 +154,7 @@ void Evaluator::insist(const Trial& trial) const {
     }
     // A label with Text or a number in it can only be found to be a slip by playing.
     const Options everything{.seed = options_.seed, .threads = 1, .maxSteps = options_.maxSteps};
-    Sampler sampler(program_, trial.knobs(), everything, budget_);
+    Sampler sampler(shared_, trial.knobs(), everything);
     sampler.playUpTo(firstRound, false);
     std::vector<std::string> recorded;
     for (const Output& output : sampler.answer().result.outputs) recorded.push_back(output.label);

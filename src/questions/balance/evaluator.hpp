@@ -80,6 +80,7 @@ class Evaluator {
   Options options_;
   Method askedMethod_;
   const Budget& budget_;
+  odds::SharedCode shared_;
   Trial::Sampling sampling_;
   std::uint64_t number_;
   odds::Sites sites_;

@@ -1,4 +1,5 @@
 #include "questions/balance/influence.hpp"
+#include "runtime/play/preparer.hpp"
 
 #include <algorithm>
 #include <map>
@@ -64,7 +65,8 @@ ir::Program withKnobsOpen(const ir::Program& program, const Knobs& fixed, const 
   };
   ir::Program made = program;
   swap(made, Op::Knob, Op::OpenKnob);
-  const passes::RewriteOptions options{.knobs = &values, .keepsChoices = true};
+  runtime::MachinePreparer preparer;
+  const passes::RewriteOptions options{.knobs = &values, .keepsChoices = true, .preparer = &preparer};
   // The second time leaves no trace of what was folded away, even in the numbers of the values.
   for (int time = 0; time < 2; ++time) made = passes::simplify(made, options, passes::RollOrder::Fixed);
   swap(made, Op::OpenKnob, Op::Knob);

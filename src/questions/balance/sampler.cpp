@@ -24,10 +24,10 @@ constexpr double mostWasted = 2e8;
 
 }  // namespace
 
-Sampler::Sampler(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-                 const Budget& budget)
-    : game_(program, knobs, options, budget, simulate::Streams::ByRoll),
-      ledger_(game_.rules(), game_.isContinuous(), budget.memory()) {
+Sampler::Sampler(const odds::SharedCode& shared, const ir::KnobValues& knobs, const Options& options)
+    : compiled_(shared.compiledAt(knobs, options, simulate::Streams::ByRoll)),
+      game_(*compiled_),
+      ledger_(game_.rules(), game_.isContinuous(), shared.budget().memory()) {
   simulate::Scorer scorer(game_);
   play(scorer, 1, openingPlays + 1,
        static_cast<double>(openingPlays - 1) * static_cast<double>(options.maxSteps));

@@ -13,8 +13,7 @@ namespace oddsworth::balance {
 class Sampler {
  public:
   /// Reports the labels in `options.only`. All that it is given must outlive it.
-  Sampler(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-          const Budget& budget);
+  Sampler(const odds::SharedCode& shared, const ir::KnobValues& knobs, const Options& options);
 
   /// Throws `Error`, after which only `batches` may be asked for.
   void playUpTo(std::uint64_t plays, bool keepsBatches);
@@ -29,7 +28,8 @@ class Sampler {
   void play(simulate::Scorer& scorer, std::uint64_t first, std::uint64_t end, double mayWaste) const;
   Result resultOf(std::vector<records::Tallied> outputs, std::uint64_t plays) const;
 
-  simulate::CompiledRules game_;
+  std::unique_ptr<simulate::CompiledRules> compiled_;
+  simulate::CompiledRules& game_;
   simulate::Ledger ledger_;
   simulate::Effort effort_;
   double stepsPerPlay_ = 1;

@@ -90,36 +90,37 @@ void Trial::attempt(Job job) {
   }
 }
 
-Trial::Trial(const ir::Program& program, ir::KnobValues knobs, const odds::Sites& sites, Options options,
-             const Budget& budget, Sampling sampling, std::uint64_t serial)
+Trial::Trial(const odds::SharedCode& shared, ir::KnobValues knobs, const odds::Sites& sites, Options options,
+             Sampling sampling, std::uint64_t serial)
     : knobs_(std::move(knobs)),
       options_(std::move(options)),
-      budget_(budget),
+      budget_(shared.budget()),
       sampling_(sampling),
       serial_(serial) {
-  budget.check();
+  const ir::Program& program = shared.program();
+  budget_.check();
   answer_.result.knobs = odds::describeKnobs(*program.rules, knobs_);
   attempt([&] {
-    notesOfRules_ = odds::notesOf(program, knobs_, budget);
-    const bool needsSample = workOut(program, sites);
+    notesOfRules_ = shared.notesAt(knobs_);
+    const bool needsSample = workOut(shared, sites);
     // The goal is among "everything", though `run` leaves it out.
     if (options_.only.empty() && !program.rules->goals.empty() && !answer_.result.goal) {
       Options own = options_;
       if (sampling == Sampling::Paired) own.seed = otherSeed(own.seed, serial);
-      solve::Goals goals = solve::goalsAsWritten(program, knobs_, own, budget, answer_.notes);
+      solve::Goals goals = solve::goalsAsWritten(program, knobs_, own, budget_, answer_.notes);
       answer_.result.goal = std::move(goals.goal);
       answer_.result.players = std::move(goals.players);
     }
     if (!needsSample) return;
     exact_ = answer_;
-    sampler_ = std::make_unique<Sampler>(program, knobs_, options_, budget);
+    sampler_ = std::make_unique<Sampler>(shared, knobs_, options_);
   });
   sharpen(std::min(fewestPlays, options_.plays.value_or(fewestPlays)));
   // A goal that was cut short would pass for one that has no value.
-  if (budget.cancelled()) budget.check();
+  if (budget_.cancelled()) budget_.check();
 }
 
-bool Trial::workOut(const ir::Program& program, const odds::Sites& sites) {
+bool Trial::workOut(const odds::SharedCode& shared, const odds::Sites& sites) {
   const bool isAtOnce = sampling_ == Sampling::AtOnce;
   if (!isAtOnce && options_.method == Method::Simulate) return true;
   Options asked = options_;
@@ -127,7 +128,7 @@ bool Trial::workOut(const ir::Program& program, const odds::Sites& sites) {
     asked.plays = scoutingPlays;
     asked.precision.reset();
   }
-  answer_ = odds::answer(program, knobs_, sites, asked, budget_);
+  answer_ = odds::answer(shared, knobs_, sites, asked);
   if (answer_.interrupted) throw interruption();
   if (isAtOnce || !answer_.result.plays) return false;
   std::erase_if(answer_.result.outputs, [](const Output& each) { return each.method != Method::Exact; });
@@ -144,11 +145,11 @@ std::vector<Setting> Trial::changesFrom(const Trial& other) const {
 }
 
 double Trial::work() const {
-  // The plays that the solver makes are not counted one by one, so each is taken to be a short one.
+  // The plays of bots are not counted one by one, so each is taken to be a short one.
   constexpr double stepsOfAShortPlay = 100;
-  const auto played = static_cast<double>(std::max(plays(), result().goal ? result().goal->plays : 0));
   return workOfASetting + static_cast<double>(work_) +
-         workOfAStep * played * (sampler_ ? sampler_->stepsPerPlay() : stepsOfAShortPlay);
+         workOfAStep * static_cast<double>(plays()) *
+             (sampler_ ? sampler_->stepsPerPlay() : stepsOfAShortPlay);
 }
 
 bool Trial::isSampled() const {

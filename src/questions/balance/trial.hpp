@@ -25,8 +25,8 @@ class Trial {
   };
 
   /// Works out what can be exact. `serial` tells its luck from that of other trials.
-  Trial(const ir::Program& program, ir::KnobValues knobs, const odds::Sites& sites, Options options,
-        const Budget& budget, Sampling sampling, std::uint64_t serial);
+  Trial(const odds::SharedCode& shared, ir::KnobValues knobs, const odds::Sites& sites, Options options,
+        Sampling sampling, std::uint64_t serial);
 
   const ir::KnobValues& knobs() const { return knobs_; }
   const odds::Answer& answer() const { return answer_; }
@@ -77,7 +77,7 @@ class Trial {
   template <class Job>
   void attempt(Job job);
   /// Returns whether a sampler must supply the rest.
-  bool workOut(const ir::Program& program, const odds::Sites& sites);
+  bool workOut(const odds::SharedCode& shared, const odds::Sites& sites);
 
   ir::KnobValues knobs_;
   Options options_;

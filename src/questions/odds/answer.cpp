@@ -12,6 +12,7 @@
 #include "questions/measures/statistics.hpp"
 #include "questions/odds/interruptible.hpp"
 #include "questions/odds/knob_values.hpp"
+#include "questions/odds/scouting.hpp"
 #include "questions/odds/seated.hpp"
 #include "support/base/collections.hpp"
 #include "support/base/timed_label.hpp"
@@ -24,14 +25,15 @@ constexpr std::uint64_t checkingPlays = 10'000;
 
 class Answerer {
  public:
-  Answerer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites, Options options,
-           const Budget& budget, const Help& help = {})
-      : program_(program),
-        rules_(*program.rules),
+  Answerer(const SharedCode& shared, const ir::KnobValues& knobs, const Sites& sites, Options options,
+           const Help& help = {})
+      : shared_(shared),
+        program_(shared.program()),
+        rules_(*program_.rules),
         knobs_(knobs),
         sites_(sites),
         options_(std::move(options)),
-        budget_(budget),
+        budget_(shared.budget()),
         help_(help) {
     if (options_.fractions) options_.method = Method::Exact;
   }
@@ -64,7 +66,16 @@ class Answerer {
     return patterns;
   }
 
-  exact::Odds exactOdds() const {
+  simulate::CompiledRules& compiled() {
+    if (!compiled_) compiled_ = shared_.compiledAt(knobs_, options_);
+    return *compiled_;
+  }
+
+  exact::Odds exactOdds() {
+    if (options_.method == Method::Auto && !sites_.empty() && isWorthScouting(program_)) {
+      if (std::optional<Diagnostic> why = whyOutOfReach(compiled()))
+        return {.refusals = {{sites_, std::move(*why)}}};
+    }
     try {
       return exact::workOut(program_, knobs_, sites_, options_, budget_);
     } catch (const Error& error) {
@@ -146,7 +157,7 @@ class Answerer {
   }
 
   void simulate() {
-    simulate::Sample sample = simulate::sample(program_, knobs_, options_, budget_, help_);
+    simulate::Sample sample = simulate::sample(compiled(), help_);
     std::erase_if(sample.outputs,
                   [&](const records::Tallied& each) { return !isSimulated(each.heading.label); });
     append(outputs_, std::move(sample.outputs));
@@ -176,6 +187,7 @@ class Answerer {
     markConditional(program_, result.outputs);
   }
 
+  const SharedCode& shared_;
   const ir::Program& program_;
   const ir::Rules& rules_;
   const ir::KnobValues& knobs_;
@@ -183,6 +195,7 @@ class Answerer {
   Options options_;
   const Budget& budget_;
   Help help_;
+  std::unique_ptr<simulate::CompiledRules> compiled_;
   Sites simulated_;
   std::vector<records::Tallied> outputs_;
   Answer answer_;
@@ -203,13 +216,20 @@ std::vector<Output> inOrder(std::vector<records::Tallied> tallied) {
 
 Answer answer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
               const Options& options, const Budget& budget, const Help& help) {
-  std::vector<Diagnostic> notes = notesOf(program, knobs, budget);
+  return answer(SharedCode(program, options, budget, SharedCode::Settings::One), knobs, sites, options, help);
+}
+
+Answer answer(const SharedCode& shared, const ir::KnobValues& knobs, const Sites& sites,
+              const Options& options, const Help& help) {
+  const ir::Program& program = shared.program();
+  const Budget& budget = shared.budget();
+  std::vector<Diagnostic> notes = shared.notesAt(knobs);
   const std::optional<ir::Program> live = solve::withLiveGoals(program, knobs);
   const ir::Program& forGoals = live ? *live : program;
   Answer found = isSeated(options) ? answerWithSeats(forGoals, knobs, sites, options, budget, help)
                  : asksForGoal(*program.rules, options)
                      ? answerWithGoal(forGoals, knobs, sites, options, budget)
-                     : Answerer(program, knobs, sites, options, budget, help).answer();
+                     : Answerer(shared, knobs, sites, options, help).answer();
   append(notes, std::move(found.notes));
   found.notes = std::move(notes);
   return found;
@@ -217,7 +237,8 @@ Answer answer(const ir::Program& program, const ir::KnobValues& knobs, const Sit
 
 Answer answerOutputs(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
                      const Options& options, const Budget& budget, std::optional<exact::Odds> known) {
-  return Answerer(program, knobs, sites, options, budget).answer(std::move(known));
+  const SharedCode shared(program, options, budget, SharedCode::Settings::One);
+  return Answerer(shared, knobs, sites, options).answer(std::move(known));
 }
 
 }  // namespace oddsworth::odds

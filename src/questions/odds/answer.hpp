@@ -8,7 +8,7 @@
 #include "engines/records/arrange.hpp"
 #include "ir/core/program.hpp"
 #include "questions/measures/labels.hpp"
-#include "questions/odds/notes.hpp"
+#include "questions/odds/shared_code.hpp"
 #include "support/base/remote_workers.hpp"
 
 namespace oddsworth::odds {
@@ -29,6 +29,9 @@ std::vector<Output> inOrder(std::vector<records::Tallied> tallied);
 /// Works out the labels that `options.only` asks for, which `sites` can give. Throws `Error`.
 Answer answer(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
               const Options& options, const Budget& budget, const Help& help = {});
+/// The same, for one of a question's many settings.
+Answer answer(const SharedCode& shared, const ir::KnobValues& knobs, const Sites& sites,
+              const Options& options, const Help& help = {});
 
 /// The same, but never with the goal, and with the program's choices as it has them. If their odds are
 /// `known`, they are only put in order.

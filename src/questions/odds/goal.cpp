@@ -177,7 +177,7 @@ Report solve(const ir::Program& program, StrategyOptions wanted, Options options
   onDeepStacks(1, [&] {
     Interner interner;
     const ir::KnobValues knobs = setKnobs(program, options.set, interner);
-    const std::vector<Diagnostic> notes = notesOf(program, knobs, budget);
+    const std::vector<Diagnostic> notes = notesFrom(eventsOf(program, knobs, Event::Kind::Note, budget));
     const ir::Program live = solve::withLiveGoals(program, knobs).value_or(program);
     const GoodPlay good(live, knobs,
                         {.comparisons = true, .spared = spared, .everyValue = !wanted.at.empty()}, options,

@@ -4,11 +4,13 @@
 #include "questions/odds/notes.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_set>
 
 #include "engines/simulate/display.hpp"
-#include "engines/simulate/preparer.hpp"
+#include "ir/passes/simplify.hpp"
 #include "ir/passes/slicer.hpp"
+#include "ir/passes/staging.hpp"
 #include "runtime/play/play.hpp"
 #include "support/base/collections.hpp"
 #include "support/base/diagnostic.hpp"
@@ -62,33 +64,37 @@ void addRows(std::vector<Overview::Table>& tables, const std::vector<std::string
 
 }  // namespace
 
-std::vector<std::string> eventsOf(const ir::Program& program, const ir::KnobValues& knobs, Event::Kind kind,
-                                  const Budget& budget) {
+EventFinder::EventFinder(const ir::Program& program, Event::Kind kind, const Budget& budget)
+    : kind_(kind), knobs_(program.rules->knobs.size()) {
   bool hasAny = false;
   ir::visitProgram(program, [&](const ir::Node& node) { hasAny |= node.has(kind); });
-  if (!hasAny) return {};
-  simulate::MachinePreparer preparer({}, budget);
-  const runtime::Executable rules(
-      passes::forPlaying(cutDownTo(kind, program), knobs, passes::Events::Kept, nullptr, &preparer),
-      {.threads = 1}, budget);
-  bool rolls = false;
-  ir::visitProgram(rules.program(),
-                   [&](const ir::Node& node) { rolls |= (ir::traitsOf(node.op) & ir::Random) != 0; });
-  Listener listener(kind);
-  runtime::Play play(rules, listener);
+  if (!hasAny) return;
+  std::iota(knobs_.begin(), knobs_.end(), 0);
+  ir::Program cut = cutDownTo(kind, program);
+  passes::passKnobsDown(cut, knobs_);
+  cut = passes::simplifyForMachine(
+      cut, {.events = passes::Events::Kept, .runsConstants = false, .inlinesLittle = true});
+  rolls_ = ir::EffectTable(cut).ofFunction(0).random;
+  code_.emplace(std::move(cut), Options{.threads = 1}, budget);
+}
+
+std::vector<std::string> EventFinder::at(const ir::KnobValues& knobs) const {
+  if (!code_) return {};
+  Listener listener(kind_);
+  runtime::Play play(*code_, listener);
+  const std::vector<Slot> slots = passes::slotsOfKnobs(knobs, knobs_);
+  play.setInputs(&slots);
   for (std::uint64_t number = 1, steps = 0; number <= playsForNotes && steps < stepsForNotes; ++number) {
     // A fault or an endless play is for the question itself to report.
-    if (play.start(1, number, stepsForNotes - steps) != vm::Halt::Finished || !rolls) break;
+    if (play.start(1, number, stepsForNotes - steps) != vm::Halt::Finished || !rolls_) break;
     steps += play.stepsUsed();
   }
   return std::move(listener.texts);
 }
 
-std::vector<Diagnostic> notesOf(const ir::Program& program, const ir::KnobValues& knobs,
-                                const Budget& budget) {
+std::vector<Diagnostic> notesFrom(std::vector<std::string> texts) {
   std::vector<Diagnostic> notes;
-  if (!program.rules->callsNote) return notes;
-  for (std::string& text : eventsOf(program, knobs, Event::Kind::Note, budget)) {
+  for (std::string& text : texts) {
     if (notes.size() < mostNotes) notes.push_back(diagnose(Cause::RulesNote, std::move(text)));
   }
   return notes;

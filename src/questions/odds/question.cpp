@@ -177,7 +177,8 @@ std::string runPart(const ir::Program& program, const Options& options, const Ta
   const BudgetInForce budget(options);
   return onDeepStack([&] {
     Interner interner;
-    return playTask(program, setKnobs(program, options.set, interner), options, budget, task);
+    return playTask({program, options, budget, SharedCode::Settings::One},
+                    setKnobs(program, options.set, interner), options, task);
   });
 }
 

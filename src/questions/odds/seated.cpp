@@ -151,9 +151,11 @@ Answer answerOf(bots::Tournament played, const ir::Program& program, const ir::K
   return answer;
 }
 
-std::string playTask(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-                     const Budget& budget, const Task& task) {
-  if (!isSeated(options)) return simulate::playPart(program, knobs, options, budget, task);
+std::string playTask(const SharedCode& shared, const ir::KnobValues& knobs, const Options& options,
+                     const Task& task) {
+  if (!isSeated(options)) return simulate::playPart(*shared.compiledAt(knobs, options), task);
+  const ir::Program& program = shared.program();
+  const Budget& budget = shared.budget();
   const std::optional<ir::Program> live = solve::withLiveGoals(program, knobs);
   const Seating seating(live ? *live : program, knobs, options, budget);
   return bots::playPart(seating.program(), knobs, options, budget, task);

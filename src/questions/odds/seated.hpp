@@ -45,7 +45,7 @@ Answer answerOf(bots::Tournament played, const ir::Program& program, const ir::K
                 const Sites& sites, const Options& options);
 
 /// Does a task of plays for a cluster, with or without seats, and returns what to send back.
-std::string playTask(const ir::Program& program, const ir::KnobValues& knobs, const Options& options,
-                     const Budget& budget, const Task& task);
+std::string playTask(const SharedCode& shared, const ir::KnobValues& knobs, const Options& options,
+                     const Task& task);
 
 }  // namespace oddsworth::odds

@@ -79,12 +79,12 @@ ir::KnobValues Grid::at(std::size_t index) const {
   return knobs;
 }
 
-Answer Grid::answerAt(std::size_t index, const Sites& sites, const Options& options, const Budget& budget,
+Answer Grid::answerAt(std::size_t index, const Sites& sites, const Options& options, const SharedCode& shared,
                       RemoteWorkers* helpers) const {
-  budget.check();
+  shared.budget().check();
   const ir::KnobValues knobs = at(index);
   try {
-    Answer found = answer(program_, knobs, sites, options, budget, {helpers, index});
+    Answer found = answer(shared, knobs, sites, options, {helpers, index});
     if (found.interrupted) throw interruption();
     return found;
   } catch (const Error& error) {

@@ -22,7 +22,7 @@ class Grid {
   std::vector<Setting> variedAt(std::size_t index) const;
 
   /// A setting that is interrupted has no answer. Needs a deep stack.
-  Answer answerAt(std::size_t index, const Sites& sites, const Options& options, const Budget& budget,
+  Answer answerAt(std::size_t index, const Sites& sites, const Options& options, const SharedCode& shared,
                   RemoteWorkers* helpers) const;
 
   /// The error, with a note of the setting that brought it about.

@@ -87,6 +87,11 @@ std::vector<Task> tasksFor(const std::vector<std::size_t>& settings, const Remot
   return tasks;
 }
 
+SharedCode sharedBy(const Grid& grid, const ir::Program& program, const Options& options,
+                    const Budget& budget) {
+  return {program, options, budget, grid.size() > 1 ? SharedCode::Settings::Many : SharedCode::Settings::One};
+}
+
 class Sweep {
  public:
   Sweep(const ir::Program& program, const std::vector<KnobText>& vary, const Options& options,
@@ -96,7 +101,8 @@ class Sweep {
         options_(options),
         sites_(beginQuestion(*program.rules, options)),
         budget_(options),
-        grid_(program, vary, options) {
+        grid_(program, vary, options),
+        shared_(sharedBy(grid_, program, options, budget_)) {
     budget_.narrowTo("settings");
   }
 
@@ -167,7 +173,7 @@ class Sweep {
   }
 
   void workOut(std::size_t index) {
-    if (!answers_[index]) accept(index, grid_.answerAt(index, sites_, options_, budget_, nullptr));
+    if (!answers_[index]) accept(index, grid_.answerAt(index, sites_, options_, shared_, nullptr));
   }
 
   void accept(std::size_t index, Answer found) {
@@ -243,6 +249,7 @@ class Sweep {
   Sites sites_;
   BudgetInForce budget_;
   Grid grid_;
+  SharedCode shared_;
   std::vector<std::optional<Answer>> answers_;
   std::atomic<std::size_t> done_ = 0;
   std::function<void(std::string_view)> keep_;
@@ -262,17 +269,18 @@ std::string sweepPart(const ir::Program& program, const std::vector<KnobText>& v
   BudgetInForce budget(options);
   budget.narrowTo("settings");
   const Grid grid(program, vary, options);
+  const SharedCode shared = sharedBy(grid, program, options, budget);
   std::string made;
   onDeepStacks(1, [&] {
     if (task.kind == Task::Kind::Plays) {
-      made = playTask(program, grid.at(task.setting), options, budget, task);
+      made = playTask(shared, grid.at(task.setting), options, task);
       return;
     }
     if (task.skipsExact) options.method = Method::Simulate;
     for (auto index = static_cast<std::size_t>(task.first); index < task.end; ++index) {
       try {
         made +=
-            entryOf(index, grid.answerAt(index, sites, options, budget, task.mayDivide ? &others : nullptr));
+            entryOf(index, grid.answerAt(index, sites, options, shared, task.mayDivide ? &others : nullptr));
       } catch (const Error& error) {
         throw grid.metAt(index, error);
       }

@@ -81,7 +81,8 @@ Report replay(const ir::Program& program, const Options& options, const Sought& 
     Interner interner;
     const ir::KnobValues knobs = setKnobs(program, options.set, interner);
     report.results.push_back({describeKnobs(*program.rules, knobs), Method::Simulate});
-    std::ranges::move(notesOf(program, knobs, budget), std::back_inserter(report.notes));
+    std::ranges::move(notesFrom(eventsOf(program, knobs, Event::Kind::Note, budget)),
+                      std::back_inserter(report.notes));
     sights::Narrator narrator(program, options.asPlayer);
     report.trace =
         tracePlay(program, knobs, withoutUniformSeats(options), budget, sought, narrator, report.notes);
