@@ -72,6 +72,9 @@ class Transcripts(ProgramTest):
     def test_spreadsheets(self) -> None:
         self.check(ROOT / "docs" / "spreadsheets.md")
 
+    def test_game_masters(self) -> None:
+        self.check(ROOT / "docs" / "game-masters.md")
+
     def test_battles(self) -> None:
         self.check(ROOT / "docs" / "battles.md")
 

@@ -130,18 +130,18 @@ class WrittenRules(ProgramTest):
             self.assertAlmostEqual(self.mean(f'output through({armor}, roll_each(3d8)).sum() as "it"'), mean)
 
     def test_burn_loses_its_highest_die_each_round(self) -> None:
-        play = """wound(1, 2, roll_damage(profiles[1].arms[1].weapon), 0, None)
+        play = """wound(1, 2, roll_damage(units[1].arms[1].weapon), 0, None)
             for k in 1..5 { tick_effects(2, e => suffer(2, e)) }
             output 100 - units[2].hp as "it" """
         self.assertAlmostEqual(self.mean(play, "burn: 4d4"), 21.25)
 
     def test_radiation_costs_the_wounded_nothing_at_first(self) -> None:
-        play = """hurt(2, 3); wound(1, 2, roll_damage(profiles[1].arms[1].weapon), 0, None)
+        play = """hurt(2, 3); wound(1, 2, roll_damage(units[1].arms[1].weapon), 0, None)
             output units[2].hp as "it" """
         self.assertAlmostEqual(self.mean(play, "radiation: d4"), 97 - 1 / 4)
 
     def test_poison_needs_some_of_the_hit_to_get_through(self) -> None:
-        play = """wound(1, 2, roll_damage(profiles[1].arms[1].weapon), 0, Light)
+        play = """wound(1, 2, roll_damage(units[1].arms[1].weapon), 0, Light)
             output units[2].effects.any(e => e.name == "poison") as "it" """
         self.assertAlmostEqual(self.mean(play, "poison: 2d4, burn: d4"), 3 / 4)
         self.assertAlmostEqual(self.mean(play, "poison: 2d4, physical: d4, radiation: d4"), 15 / 16)
@@ -158,7 +158,7 @@ class WrittenRules(ProgramTest):
 
     def test_ammunition(self) -> None:
         play = """units[1].ammo[1] = plenty; var shots = 0
-            while has_ammo(1, 1) { use_ammo(1, 1, profiles[1].arms[1].weapon); shots += 1 }
+            while has_ammo(1, 1) { use_ammo(1, 1, units[1].arms[1].weapon); shots += 1 }
             output shots as "it" """
         self.assertAlmostEqual(self.mean(play), 29)
         self.assertAlmostEqual(self.mean(play, "heavy: true"), 19)
@@ -171,34 +171,34 @@ class WrittenRules(ProgramTest):
 
     def test_aiming_and_called_shots(self) -> None:
         for aimed, part, needed in [(1, "Body", 50), (3, "Body", 70), (3, "Head", 40), (0, "Leg", 15)]:
-            play = f"""conditions[1].aimed = {aimed}
-                output chance_to_hit(1, 2, profiles[1].arms[1], {part}) as "it" """
+            play = f"""units[1].aimed = {aimed}
+                output chance_to_hit(1, 2, units[1].arms[1], {part}) as "it" """
             self.assertEqual(self.mean(play, "scope: true"), needed)
-        self.assertAlmostEqual(self.mean('cripple(2, Leg); output conditions[2].speed as "it"'), 7 * 5 / 8)
+        self.assertAlmostEqual(self.mean('cripple(2, Leg); output units[2].speed as "it"'), 7 * 5 / 8)
 
     def test_an_aim_is_kept_on_a_target_that_flees(self) -> None:
-        play = """profiles[1].creature.aims = 1; flee(2); var shots = 0
+        play = """units[1].aims = 1; flee(2); var shots = 0
             for k in 1..4 { take_turn(1, (i, j, k) => { shots += 1 }) }
             output shots as "it" """
         self.assertEqual(self.mean(play, "scope: true"), 2)
 
     def test_the_lame_crawl_only_when_no_enemy_can_walk(self) -> None:
-        play = 'conditions[1].speed = 0; {} take_turn(1, attack); output distance(1, 2) as "it"'
+        play = 'units[1].speed = 0; {} take_turn(1, attack); output distance(1, 2) as "it"'
         far = "a at 0 0 vs b at 0 45"
         self.assertEqual(self.mean(play.format(""), fight=far), 45)
-        self.assertEqual(self.mean(play.format("conditions[2].speed = 0;"), fight=far), 43)
+        self.assertEqual(self.mean(play.format("units[2].speed = 0;"), fight=far), 43)
 
     def test_one_who_dare_not_use_its_only_weapon_runs(self) -> None:
         play = 'take_turn(1, attack); output units[1].state == Fighting as "it"'
         self.assertEqual(self.mean(play, "physical: 3d6, splash: 2", "a at 9 9 vs b at 9 10"), 0)
 
     def test_healing_stops_at_what_radiation_allows(self) -> None:
-        play = """wound(1, 2, roll_damage(profiles[1].arms[1].weapon), 0, None); heal(2, 50)
+        play = """wound(1, 2, roll_damage(units[1].arms[1].weapon), 0, None); heal(2, 50)
             output units[2].hp as "it" """
         self.assertAlmostEqual(self.mean(play, "radiation: d4"), 97.5)
 
     def test_splash_drops_the_highest_die_for_each_step(self) -> None:
-        play = """let arm = profiles[1].arms[1]
+        play = """let arm = units[1].arms[1]
             explode(1, arm, units[2].at, roll_damage(arm.weapon), spared: 2)
             output 100 - units[3].hp as "it" """
         for metres, mean in [(2, 10.5 - 119 / 24), (4, 49 / 24), (5, 0)]:
@@ -206,10 +206,56 @@ class WrittenRules(ProgramTest):
             self.assertAlmostEqual(self.mean(play, "physical: 3d6, splash: 2", fight), mean)
 
     def test_a_miss_scatters(self) -> None:
-        play = 'output round(10 * scatter(1, 2, profiles[1].arms[1], 40).y) {} as "it"'
+        play = 'output round(10 * scatter(1, 2, units[1].arms[1], 40).y) {} as "it"'
         self.assertAlmostEqual(self.mean(play.format("== 60")), 1 / 8)
         self.assertAlmostEqual(self.mean(play.format("> 350")), 3 / 8)
 
     def test_followers_check_once_when_their_leader_falls(self) -> None:
         play = 'hurt(1, 100); miss_leaders(); miss_leaders(); output units[2].state == Fleeing as "it"'
         self.assertAlmostEqual(self.mean(play, fight="a, b vs b", morale=7), 15 / 36)
+
+
+# Medic is 30 for these, so a stimpak or RadAway is worth 55.
+CAMP = RANGE.replace("use fallout", "use fallout_campaign").format(
+    fight="a at 0 0 vs b at 0 8", weapon="physical: 4", morale=12
+)
+
+
+class Campaign(ProgramTest):
+    def test_supplies(self) -> None:
+        cases = [
+            ("a.stimpaks = 2; hurt(a, 70); take_turn(a, attack)", "a.hp + 1000 * a.stimpaks", 1085),
+            ("a.stimpaks = 2; hurt(a, 60); take_turn(a, (i, j, k) => { })", "a.hp", 40),
+            ("a.meals = 1; hurt(a, 5); eat(a, food)", "a.hp", 97.5),
+            ("a.meals = 9; hurt(a, 30); make_camp(a, false, food.with(rads: 2))", "a.hp - a.drained", 90),
+            ("a.radaways = 2; irradiate(a, 60); hurt(a, 90); make_camp(a, true, food)", "a.hp", 95),
+            ("a.at_zero = Down; hurt(a, 200); make_camp(a, false, food)", "a.hp", 1),
+            ("a.at_zero = Down; irradiate(a, 100); hurt(a, 200)", "a.state == Fallen", 1),
+            ('afflict(a, fading("burn", [4, 3, 2])); take_stock(a)', "a.hp", 93),
+            ("cripple(a, Arm); cripple(a, Arm); take_stock(a)", "a.ammo[1]", 4),
+            ("a.tagged = [Medic]", "a.skill(Medic)", 45),
+        ]
+        rules = CAMP + "let a = Combatant(1); let fresh = units; let food = Food(heals: 12, rads: d4)\n"
+        for n, (play, result, _) in enumerate(cases):
+            rules += f'units = fresh; {play}; output {result} as "{n}"\n'
+        outputs = self.outputs(rules, "--method=exact")
+        for n, (play, _, expected) in enumerate(cases):
+            self.assertAlmostEqual(outputs[str(n)]["mean"], expected, msg=play)
+
+    def test_bullets_run_out_over_the_day(self) -> None:
+        rules = (
+            CAMP.split("deploy")[0]
+            + """knob supply = "7"
+            let shooter = dummy.with(weapons: ["it ({supply})"])
+            let mark = dummy.with(name: "mark", hp: 3, weapons: [])
+            let day = "a at 500 500 vs mark at 500 501 / mark at 500 501 / mark at 500 501"
+            fn graze(i, j, k) { use_ammo(i, k, gun); hurt(j, 1); j.speed = 0 }
+            play_campaign(day, [shooter, mark], [gun], Food(heals: 0, rads: 0), graze, arena: 1000)
+            output units[1].ammo[1] as "left"; output units[2].hp as "last mark" """
+        )
+        outputs = self.outputs(rules, "--method=simulate", "--plays=2")
+        self.assertEqual([outputs["left"]["mean"], outputs["last mark"]["mean"]], [0, 2])
+        self.assertIn("cannot be read", self.complaint(rules, "--set=supply=-3"))
+
+    def test_a_build_keeps_to_its_budget(self) -> None:
+        self.assertIn("costs 23 points", self.complaint("fallout-campaign", "--set=luck=4"))

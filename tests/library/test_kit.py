@@ -136,3 +136,119 @@ class Parts(Kit):
         rules = PAIR % "a vs b" + 'afflict(1, Effect(name: "bleeding", turns: 3, amount: 2))\n'
         rules += "for k in 1..5 { tick_effects(1, e => { hurt(1, e.amount); e }) }\n"
         self.assertEqual(self.value(rules + "output units[1].hp"), 14)
+
+
+class OwnFields(Kit):
+    EXPLORERS = """use battle
+        struct Explorer extends Unit { name: Text, hp: Dice, rolled luck: Dice = d4, ammo: Int = 2 }
+        muster("2 explorers vs explorer", [Explorer(name: "explorer", hp: d6 - 1)])
+        let (a, b) = (Combatant(1), Combatant(2))
+        """
+
+    def test_each_combatant_has_its_own_rolls(self) -> None:
+        rules = (
+            self.EXPLORERS + "output a.hp == b.hp; output a.full_hp; output a.luck == b.luck; output a.ammo"
+        )
+        means = [output["mean"] for output in self.outputs(rules, "--method=exact").values()]
+        for found, expected in zip(means, [(4 + 4) / 36, 16 / 6, 1 / 4, 2], strict=True):
+            self.assertAlmostEqual(found, expected)
+
+    def test_a_trace_and_a_choice_use_names(self) -> None:
+        rules = self.EXPLORERS + 'let c = first_enemy(3); log "{c} of {enemies(3)} hits {nobody}"; output 1'
+        story = [event["text"] for event in self.report("trace", rules)["events"]]
+        self.assertIn("player 2: target → explorer 1", story)
+        self.assertIn("explorer 1 of [explorer 1, explorer 2] hits none", story)
+
+    def test_the_first_manual_s_brawl_and_today_s_agree(self) -> None:
+        start = """use battle
+            struct Brawler %s { name: Text, hp: Int, needs: Int }
+            let brawlers = [Brawler("knight", hp: 3, needs: 3), Brawler("goblin", hp: 1, needs: 4)]
+            knob fight = "knight vs 3 goblins"
+            """
+        first = """let roster = read_roster(fight, brawlers.map(b => b.name))
+            let kinds = roster.rows.map(row => brawlers[row])
+            muster(roster, hit_points: kinds.map(b => b.hp))
+            fn take_turn(i) {
+              let j = pick_target(i, j => units[j].hp)
+              if j != 0 and d6 >= kinds[units[i].kind].needs { hurt(j, 1, by: i) }
+            }
+            play_rounds(units.indices(), take_turn, most_rounds: 0)"""
+        today = """muster(fight, brawlers)
+            fn take_turn(attacker) { if d6 >= attacker.needs { weakest_enemy(attacker).hp -= 1 } }
+            play_turns(take_turn, most_rounds: 0)"""
+        for rules in (start % "" + first, start % "extends Unit" + today):
+            outputs = self.outputs(rules + '; output has_won(1) as "wins"', "--method=exact")
+            self.assertAlmostEqual(outputs["wins"]["mean"], 0.4779, places=4)
+
+    def test_tactics(self) -> None:
+        rules = PAIR % "a at 0 0, a, a vs b at 9 9, b at 0 3, b at 5 5, b at 9 0"
+        rules += "hurt(4, 1); hurt(5, 2); hurt(6, 9); hurt(2, 5); units[3].at_zero = Down; hurt(3, 20)\n"
+        rules += "output [first_enemy(1), nearest_enemy(1), weakest_enemy(1),"
+        rules += " strongest_enemy(1), weakest_friend(1)]"
+        self.assertEqual(self.value(rules), [4, 5, 6, 7, 3])
+
+    def test_what_happens_at_zero(self) -> None:
+        for at_zero, play, left in [
+            ("Down", "", [0, "Down"]),
+            ("Down", "heal(1, 2)", [2, "Fighting"]),
+            ("Down", "kill(1); heal(1, 2); hurt(1, 2)", [0, "Fallen"]),
+            ("Fled", "heal(1, 2)", [2, "Fled"]),
+            ("Fighting", "", [0, "Fighting"]),
+        ]:
+            with self.subTest(at_zero + play):
+                rules = PAIR % "a vs b" + f"units[1].at_zero = {at_zero}; hurt(1, 25); {play}\n"
+                self.assertEqual(self.value(rules + "output (units[1].hp, units[1].state)"), left)
+
+    def test_the_down_have_turns_of_their_own(self) -> None:
+        rules = PAIR % "a, a vs b" + "units[1].at_zero = Down; hurt(1, 20); var turns = 0\n"
+        rules += "play_turns(i => { if i == 2 { hurt(3, 7) } }, when_down: i => { turns += i }); output turns"
+        self.assertEqual(self.value(rules), 3)
+
+
+# Each blow hits, so a hero takes a wound for each turn that its foes get.
+DAY = """use battle
+knob day = ""
+struct Kind extends Unit { name: Text, hp: Int, blows: Int = 0 }
+let kinds = [Kind(name: "hero", hp: 6), Kind(name: "page", hp: 1), Kind(name: "rat", hp: 1),
+  Kind(name: "ogre", hp: 5), Kind(name: "Imp/Quasit", hp: 2)]
+fn take_turn(i) { i.blows += 1; hurt(weakest_enemy(i), 1) }
+fn play_fight() { play_turns(take_turn) }
+"""
+
+
+class Days(Kit):
+    RULES = (
+        DAY + "output (play_day(day, kinds, play_fight), fights_won, members(1).map(i => (i.hp, i.blows)))"
+    )
+
+    def test_wounds_and_fields_carry_over(self) -> None:
+        for day, result in [
+            ("hero vs ogre", [True, 1, [[2, 5]]]),
+            ("hero vs ogre / ogre / rat", [False, 1, [[0, 7]]]),
+            ("hero vs ogre / rest / 2 rats", [True, 2, [[3, 7]]]),
+            ("hero vs ogre/Long Rest/imp/quasit / rat", [True, 3, [[5, 8]]]),
+            ("hero, page vs 3 rats / long rest / rat", [True, 2, [[6, 3], [0, 1]]]),
+            ("hero, page vs 3 rats / replacements / 2 rats", [True, 2, [[6, 3], [1, 1]]]),
+            ("Us: hero vs ogre / Them: hero", [False, 1, [[0, 7]]]),
+        ]:
+            with self.subTest(day):
+                self.assertEqual(self.value(self.RULES, "--set", f"day={day}"), result)
+
+    def test_faults(self) -> None:
+        for day, reason in [
+            ("hero vs rat /", "nothing after it"),
+            ("hero vs rat / lnog rest", "write `rest`"),
+            ("hero vs rat / ogrre", 'did you mean "ogre"?'),
+            ("hero / rat", "only one side"),
+            ("hero vs rat" + " / rest" * 100, "the limit is 100"),
+        ]:
+            with self.subTest(day):
+                self.assertIn(reason, self.complaint(self.RULES, "--set", f"day={day}"))
+        self.assertIn("`play_day`", self.complaint(DAY + 'muster("hero vs rat / rat", kinds); output 1'))
+
+    def test_a_party_can_be_joined_but_not_swapped(self) -> None:
+        rules = DAY + 'muster("hero vs ogre", kinds); play_fight(); next_fight(day, kinds)\n'
+        rules += "output units.map(unit => (unit.name, unit.hp))"
+        joined = self.value(rules, "--set", "day=2 heroes vs rat")
+        self.assertEqual(joined, [["hero 1", 2], ["hero 2", 6], ["rat", 1]])
+        self.assertIn("the same party", self.complaint(rules, "--set", "day=page vs rat"))

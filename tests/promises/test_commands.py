@@ -31,7 +31,7 @@ OPTIONS = {
     "new": "-o",
     "studio": "--data --dialect --port --no-open",
 }
-EXAMPLES = """fate-points modifier-deck spinner-race treasure-table
+EXAMPLES = """fallout-campaign fate-points modifier-deck spinner-race treasure-table
 game-cant-stop game-connect-four game-deck-builder game-island game-love-letter
 ability-scores advantage adventuring-day armor blades card-draw dragon-farkle
 dragon-farkle-game fallout farkle fate fifth-edition genesys normal-curve one-side-rolls pbta pig

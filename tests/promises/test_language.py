@@ -34,6 +34,9 @@ is_present(i) is_enemy(i j) is_friend(i j) enemies(i) friends(i) distance(i j) r
 advance(i goal speed) close_on(i j speed) splash(centre step rings hit) endangers_friend(i centre radius)
 pick_target(i rank) pick_weapon(i options name_of rank) has_ammo(i weapon) spend_ammo(i weapon)
 hurt(i amount by) heal(i amount) afflict(i effect) tick_effects(i tick) review_morale(i holds) flee(i)
+muster_kinds(roster kinds arena) play_turns(take_turn order most_rounds when_down) everyone() members(side)
+weakest_enemy(i) strongest_enemy(i) nearest_enemy(i) first_enemy(i) random_enemy(i) weakest_friend(i) kill(i)
+spend(i what amount) declare_winners() read_day(day names) play_day(plan kinds play_fight rest arena)
 run_away(i speed) report() report_without_flight() has_won(side)"""
 
 

@@ -108,6 +108,7 @@ class Compiler {
   void checkBase(const Node& extension);
   void collectFields(Declared declared, std::vector<Field>& fields, std::set<const Node*>& seen);
   std::optional<std::size_t> findField(Type type, std::string_view name, Span span);
+  Operand rollField(const Operand& dice);
   Operand fieldDefault(const Field& field, Type type);
   Operand construct(Declared declared, Call& call);
   void takeFields(Type type, Call& call, std::vector<std::optional<Operand>>& values);

@@ -196,7 +196,7 @@ Operand Compiler::choose(Call& call, const Bound& bound) {
   }
   const Id player = by != nullptr ? by->value->id() : frame.integer(1);
   require(frame.isPositive(player), "players are numbered from 1", "give `by:` a number that is 1 or more");
-  require(frame.isPositive(frame.intOp(Op::Length, options.ids)), "there are no options to choose from",
+  require(frame.isPositive(frame.intOp(Op::Length, offered.ids)), "there are no options to choose from",
           "test the list's `.size()` first, or add an option such as passing");
 
   const Type item = itemOf(options.type);

@@ -107,12 +107,22 @@ std::optional<std::size_t> Compiler::findField(Type type, std::string_view name,
   return found[0];
 }
 
+// A column of Dice often holds plain numbers, and a trace should not call those rolls.
+Operand Compiler::rollField(const Operand& dice) {
+  Frame::Fork fork = frame_->fork(Op::If, {frame_->isPositive(frame_->intOp(Op::Length, {dice.id()}))}, 2);
+  frame_->enterBranch(fork, 0);
+  frame_->depart(fork.edges, rollNow(dice), frame_->span);
+  frame_->enterBranch(fork, 1);
+  frame_->depart(fork.edges, {types_.integer, {dice.ids[1]}}, frame_->span);
+  return merge(fork, Want::Value, {});
+}
+
 // Blank, if it has none.
 Operand Compiler::fieldDefault(const Field& field, Type type) {
   if (field.node->byDefault() == nullptr) return frame_->blank(type);
   const Scoped scope(scope_, {field.file});
   if (!field.isAdded || !field.node->isRolled()) return defaultOf(*field.node, type);
-  return rollNow(defaultOf(*field.node, types_.dice));
+  return rollField(defaultOf(*field.node, types_.dice));
 }
 
 // `Unit(brawler, side: 1)` starts from the fields of another struct. If this call does, it loses that
@@ -132,7 +142,7 @@ void Compiler::takeFields(Type type, Call& call, std::vector<std::optional<Opera
         std::ranges::find_if(offered->second, [&](const Field& other) { return fields[i].standsFor(other); });
     if (found == offered->second.end()) continue;
     Operand part = given.part(static_cast<std::size_t>(found - offered->second.begin()));
-    if (part.type == types_.dice && type->parts[i] == types_.integer) part = rollNow(part);
+    if (part.type == types_.dice && type->parts[i] == types_.integer) part = rollField(part);
     values[i] =
         fit(part, type->parts[i], span, fmt::format("the `{}` of {}", found->node->name, phrase(given.type)));
     takesAny = true;

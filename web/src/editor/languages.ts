@@ -46,11 +46,13 @@ function ruleToken(stream: StringStream, state: Nesting): string | null {
   if (stream.match(NUMBER)) return "number";
   if (stream.match(NAME_HERE)) {
     const word = stream.current();
-    // Elsewhere than after a range, `step` is a name like any other.
-    const isStep = word === "step" && /\.\.\s*\S+\s+$/.test(stream.string.slice(0, stream.start));
-    const isBy =
-      word === "by" && /\b(m(ax|in)imize|output)\s.*[\w%)\]"]\s+$/.test(stream.string.slice(0, stream.start));
-    if (isStep || isBy || KEYWORDS.test(word)) return "keyword";
+    const before = stream.string.slice(0, stream.start);
+    // Elsewhere, each of these words is a name like any other.
+    const isStep = word === "step" && /\.\.\s*\S+\s+$/.test(before);
+    const isBy = word === "by" && /\b(m(ax|in)imize|output)\s.*[\w%)\]"]\s+$|:\s*\[.*\]\s+$/.test(before);
+    const isExtends = word === "extends" && /\bstruct\s+\S+\s+$/.test(before);
+    const isRolled = word === "rolled" && /^ +[\p{L}_][\p{L}\p{N}_]*:/u.test(stream.string.slice(stream.pos));
+    if (isStep || isBy || isExtends || isRolled || KEYWORDS.test(word)) return "keyword";
     if (word === "true" || word === "false" || word === "none") return "number";
     return /^\p{Lu}/u.test(word) ? "typeName" : stream.peek() === "(" ? "labelName" : null;
   }
