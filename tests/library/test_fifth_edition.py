@@ -207,6 +207,14 @@ def conditions() -> Iterator[Case]:
     yield Case("paralysis", ghoul, CUT, 5 * 3 / 4 + 5 * 7 / 8, "1 2 2", "lost 1")
     daze = on_a_failure("Wisdom", "be stunned until the end of its next turn.")
     yield Case("one turn stunned", daze, CUT, 5 * 3 / 4 + 5, "1 2 2", "lost 1")
+    glare = {
+        "name": "Glare",
+        "desc": "One creature must succeed on a DC 11 Wisdom saving throw or be frightened until the end of its next "
+        "turn. If the save fails by 5 or more, it is also paralyzed for the same duration. A target that succeeds "
+        "on the saving throw is immune to this for a day.",
+    }
+    cowed = 0.5 * 5 + 0.2 * 2.5
+    yield Case("a bad failure, and immunity", acts(glare), CUT, cowed + (5 + cowed) / 2, "1 2 1 2", "lost 1")
     venom = on_a_failure(
         "Constitution",
         "become poisoned. While poisoned in this way, it takes 8 poison damage at the start of each of its turns." + again,
