@@ -18,6 +18,15 @@ std::size_t Folder::ShapeHash::operator()(const Shape& shape) const {
 }
 
 Id Folder::constant(Kind kind, Slot slot) {
+  // Interning a table reads all of it, and the rules may name it a thousand times. A list that is already
+  // some interner's keeps its address, so it is known by that.
+  if (kind == Kind::List && toList(slot)->references == 0) {
+    if (const auto met = constants_.find({static_cast<int>(kind), slot}); met != constants_.end())
+      return met->second;
+    const Slot own = interner_.intern(kind, slot);
+    if (own != slot)
+      return constants_.emplace(std::pair(static_cast<int>(kind), slot), constant(kind, own)).first->second;
+  }
   slot = interner_.intern(kind, slot);
   const auto [entry, added] = constants_.try_emplace({static_cast<int>(kind), slot});
   if (added) entry->second = function_.constant(kind, slot);
