@@ -50,11 +50,13 @@ ir::Program cutDownTo(Event::Kind kind, const ir::Program& program) {
   return slicer.cut(slicer.select(roots));
 }
 
-// Calls that name the same columns add to one table.
+// Calls that name the same columns add to one table. One that names no rows is for whatever is left.
 void addRows(std::vector<Overview::Table>& tables, const std::vector<std::string>& fields) {
   const auto firstRow = fields.begin() + 3 + std::stoi(fields[2]);
   const std::vector<std::string> columns(fields.begin() + 3, firstRow);
-  auto table = std::ranges::find(tables, columns, &Overview::Table::columns);
+  auto table = std::ranges::find_if(tables, [&](const Overview::Table& each) {
+    return each.columns == columns && each.rows.empty() == (firstRow == fields.end());
+  });
   if (table == tables.end()) table = tables.insert(table, {columns, {}});
   for (auto name = firstRow; name != fields.end(); ++name) {
     if (std::ranges::count(table->rows, *name, &Overview::Table::Row::name) == 0)

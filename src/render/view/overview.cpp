@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "questions/measures/labels.hpp"
 #include "render/view/charts.hpp"
 #include "support/base/diagnostic.hpp"
 
@@ -94,6 +95,11 @@ class OverviewWriter {
         for (const std::string& member : crowd.members) claim(member + " " + heading, outputs);
         std::erase_if(outputs, [](const Output* each) { return !wasRecorded(*each); });
         column.cells.push_back(outputs.empty() ? "" : cellOf(outputs));
+        // A column before it may already say how often it is recorded, as "survives" does for "HP left".
+        const std::string share = shareRecorded(outputs, crowd.members.size());
+        const std::size_t row = column.cells.size() - 1;
+        if (!share.empty() && std::ranges::none_of(columns, [&](const auto& each) { return each.cells[row] == share; }))
+          column.cells.back() += fmt::format(" (in {})", share);
         append(all, std::move(outputs));
       }
       hasFigures |= !all.empty();
@@ -113,6 +119,8 @@ class OverviewWriter {
     for (const Output& output : result_.outputs)
       (claimed_.contains(&output) ? folded : others).push_back(&output);
     if (!methods_.empty()) remarks_.insert(remarks_.begin(), accuracy());
+    if (!partial_.empty())
+      remarks_.push_back(fmt::format("Under {}, a figure counts only the times that it was recorded.", odds::listed(partial_)));
     if (!look_.isLive && !folded.empty())
       remarks_.push_back(optionName("detail", look_.naming) + " shows each output in full.");
     if (!remarks_.empty()) document_.say(separated(remarks_, " "), Tone::Faint);
@@ -177,12 +185,17 @@ class OverviewWriter {
     return wording::withoutInterval(percentage(pooled));
   }
 
+  /// Of the plays, if it is only some of them.
+  std::string shareRecorded(const Outputs& outputs, std::size_t members) const {
+    if (outputs.size() != 1 || members != 1 || !outputs[0]->conditional || outputs[0]->perPlay > 0.995) return {};
+    return wording::withoutInterval(percentage(chanceOfRecord(*outputs[0], result_)));
+  }
+
   void remarkOn(const std::string& heading, const Outputs& outputs) {
     for (const Output* each : outputs) {
       addOnce(methods_, methodOf(*each));
       if (odds::isNumeric(*each)) hasMeans_ = true;
-      if (!odds::isOnceAPlay(*each))
-        addOnce(remarks_, fmt::format("`{}` counts only the times that it was recorded.", heading));
+      if (!odds::isOnceAPlay(*each)) addOnce(partial_, heading);
       for (const std::string& doubt : doubtsAbout(*each)) addOnce(remarks_, doubt);
     }
   }
@@ -202,6 +215,7 @@ class OverviewWriter {
   std::set<const Output*> claimed_;
   std::vector<std::string> remarks_;
   std::vector<std::string> methods_;
+  std::vector<std::string> partial_;  ///< Columns with an output that is not recorded once a play.
   double worstError_ = 0;
   bool hasMeans_ = false;
 };

@@ -37,7 +37,7 @@ std::string verdictOf(const Overview& overview, const Result& result) {
   for (const std::string& label : overview.verdict) {
     const Output* output = odds::findOutput(result, label);
     // The odds of an output that only some plays record are not those of a play.
-    if (output == nullptr || !odds::isBool(*output) || !odds::isOnceAPlay(*output)) return {};
+    if (output == nullptr || !odds::isBool(*output) || !odds::isOnceAPlay(*output)) continue;
     const odds::Chance chance = chanceOfTrue(*output, result);
     endings.push_back({fmt::format("{} ({})", label, percentage(chance)), chance.p, rangeOf(chance),
                        chance.always && chance.records == 0 && chance.unresolved == 0});
@@ -46,6 +46,8 @@ std::string verdictOf(const Overview& overview, const Result& result) {
   // Rounding must not decide the order of equal chances.
   std::ranges::stable_sort(endings, std::greater(),
                            [](const Ending& each) { return std::round(each.p * 1e9); });
+  // Nothing can then be said of how the endings compare.
+  if (endings.size() < overview.verdict.size()) endings.resize(1);
   const Ending& first = endings[0];
   const auto isNearHalf = [](const Ending& each) {
     return each.range.low >= 0.45 && each.range.high <= 0.55;

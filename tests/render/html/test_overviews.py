@@ -61,9 +61,11 @@ class Overviews(ProgramTest):
     def test_a_crowd_shares_a_row_of_pooled_figures(self) -> None:
         shown = self.call(CROWD).stdout
         self.assertRegex(shown, rf"Rats +rat ×13 +35.00% +{(91 - 0.5) / 12.5}\nCats +anyone +25.00%\n")
-        self.assertIn("`teeth` counts only", shown)
+        self.assertIn("Under `teeth`, a figure counts only", shown)
         self.assertIn("mine  (exact)", shown)
-        self.assertRegex(self.call(CROWD, "--all-rows").stdout, r"rat 4 +20.00% +4\n")
+        apart = self.call(CROWD, "--all-rows").stdout
+        self.assertRegex(apart, r"rat 1 +5.00% +1 \(in 50.00%\)\n")
+        self.assertRegex(apart, r"rat 4 +20.00% +4\n")
 
     def test_every_format_has_the_table_and_the_detail_is_an_option_away(self) -> None:
         for format in ("markdown", "svg", "html"):
