@@ -34,13 +34,14 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=5, help="how many runs to take the best of")
     parser.add_argument("--peer", type=Path, help="another tool to measure, for the suites that know one")
     parser.add_argument("--seconds", type=float, default=60, help="how long the cluster's sweep should take")
+    parser.add_argument("--monsters", type=Path, help="the file of monsters for the suite `rating`")
     options = parser.parse_args()
     if unknown := [name for name in options.suites if name not in suites]:
         parser.error(f"there is no suite {unknown[0]}; choose from {', '.join(suites)}")
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
 
-    bench = Bench(options.build.resolve(), options.repeats, options.peer, options.seconds)
+    bench = Bench(options.build.resolve(), options.repeats, options.peer, options.seconds, options.monsters)
     print(f"{processor()}, {os.cpu_count()} cores; the best of {bench.repeats} runs.\n")
     misses = 0
     try:

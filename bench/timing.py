@@ -64,6 +64,8 @@ class Bench:
     """Another tool to measure in the same run, for the suites that know one."""
     seconds: float
     """How long the work should take, for the suites that size their own."""
+    monsters: Path | None = None
+    """A bestiary, for the suite that rates one."""
 
     @property
     def oddsworth(self) -> Path:

@@ -10,6 +10,7 @@
 #include "oddsworth/example.hpp"
 #include "oddsworth/game.hpp"
 #include "oddsworth/model.hpp"
+#include "oddsworth/ratings.hpp"
 #include "oddsworth/render.hpp"
 
 namespace oddsworth {

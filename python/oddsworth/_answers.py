@@ -26,6 +26,7 @@ from oddsworth._records import (
     Output,
     Player,
     Points,
+    Rating,
     Reading,
     Result,
     Rule,
@@ -33,6 +34,7 @@ from oddsworth._records import (
     Skipped,
     Study,
     Token,
+    Unrated,
     Value,
     Verdict,
     Weight,
@@ -310,6 +312,27 @@ class Playtest(Report):
     def to_frame(self) -> Frame:
         """A row for each option."""
         return _frames.of_records(OptionUse, self.options)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ratings(Answer):
+    """The rows of a table on one scale, highest first."""
+
+    ratings: tuple[Rating, ...]
+    unrated: tuple[Unrated, ...]
+    scale: Literal["points", "elo", "measure"]
+    measure: str
+    unit: str | None = None
+    pairs: int
+    misfit: float | None = None
+    """How far one pair typically is from what its ratings say: a factor, or a gap in Elo."""
+    level_column: str | None = None
+    correlation: float | None = None
+    """Spearman's, of the ratings with the stated levels."""
+
+    def to_frame(self) -> Frame:
+        """A row for each rating."""
+        return _frames.of_records(Rating, self.ratings)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

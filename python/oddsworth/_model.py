@@ -16,6 +16,7 @@ from oddsworth._answers import (
     Comparison,
     Pages,
     Playtest,
+    Ratings,
     Report,
     Review,
     Solution,
@@ -219,6 +220,24 @@ class Model:
         words = self._words(keywords, {"cluster": cluster}, by_name(vary))
         return self._ask(Playtest, "playtest", words, cluster=cluster)
 
+    def rate(
+        self,
+        /,
+        vary: Names | None = None,
+        *,
+        unit: str | None = None,
+        level: str | None = None,
+        **keywords: Any,
+    ) -> Ratings:
+        """How strong is each creature or item, and whose stated level is off?
+
+        `vary` names the knobs that hold the rows, `unit` the row that counts as 1, and `level` a column.
+        """
+        words = self._words(keywords, {"unit": unit, "level": level}, by_name(vary))
+        words.add("unit", unit)
+        words.add("level", level)
+        return self._ask(Ratings, "rate", words)
+
     def trace(
         self,
         /,
@@ -353,5 +372,6 @@ weights = _of_any_source(Model.weights)
 compare = _of_any_source(Model.compare)
 check = _of_any_source(Model.check)
 playtest = _of_any_source(Model.playtest)
+rate = _of_any_source(Model.rate)
 trace = _of_any_source(Model.trace)
 play = _of_any_source(Model.play)

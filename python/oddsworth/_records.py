@@ -433,3 +433,29 @@ class Token:
     of: float | None = None
     status: str
     out: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rating:
+    """One row's strength, with its 95% range. A `bound` has only one end."""
+
+    name: str
+    rating: float
+    error: float
+    low: float | None = None
+    high: float | None = None
+    bound: Literal["at least", "at most"] | None = None
+    rivals: int
+    outclasses: int
+    outclassed_by: int
+    level: float | None = None
+    fights_like: float | None = None
+    off: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Unrated:
+    """A row that could not be rated."""
+
+    name: str
+    why: Diagnostic

@@ -24,6 +24,34 @@ report()
 PAIR = 'use battle; muster(read_roster("%s", ["a", "b"]), [20, 20], arena: 10)\n'
 
 
+class Report(ProgramTest):
+    RULES = """use battle
+        struct Who extends Unit { name: Text, hp: Int, at_zero: State }
+        let kinds = [Who("hero", 2, Down), Who("squire", 1, Fallen), Who("rat", 1, Fallen)]
+        muster("Us: hero, squire vs 12 rat", kinds, 10)
+        let (hero, squire) = (Combatant(1), Combatant(2))
+        hurt(hero, d4)
+        if d2 == 1 { heal(hero, 1); spend(squire, "potions") }
+        if d6 == 1 { hurt(squire, 1) }
+        for rat in members(2) { kill(rat) }
+        report()"""
+
+    def test_who_drops_and_dies_on_one_screen(self) -> None:
+        shown = self.call(self.RULES).stdout
+        self.assertLess(len(shown.splitlines()), 30)
+        self.assertIn("Usually, Us wins (93.75%).", shown)
+        self.assertRegex(shown, r"Us +anyone +79.17% +16.67% +0%\n +hero +62.50% +75.00% +0% +0% +1.2\n")
+        self.assertRegex(shown, r"rat ×12 +0% +100% +0%\n")
+        self.assertRegex(shown, r"Us: potions +1 \(0.5 times a play\)")
+
+    def test_the_tokens_follow_the_fight(self) -> None:
+        last = {token["name"]: token for token in self.report("trace", self.RULES)["board"]["tokens"]}
+        self.assertEqual(
+            [last["rat 12"][key] for key in ("side", "hp", "status", "out")], ["side 2", 0, "fallen", True]
+        )
+        self.assertIn("x", last["hero"])
+
+
 class Kit(ProgramTest):
     def value(self, *arguments: str) -> Any:
         (row,) = self.report(*arguments)["results"][0]["outputs"][0]["rows"]

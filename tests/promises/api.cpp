@@ -333,6 +333,38 @@ void gives(const std::same_as<Type> auto& /*result*/) {}
   use(Report{.overview = the<optional<Overview>>});
 }
 
+[[maybe_unused]] void ratingFields() {
+  using Rating = Ratings::Rating;
+  static_assert(countFromZero(Ratings::Scale::Points, Ratings::Scale::Elo, Ratings::Scale::Measure));
+  static_assert(countFromZero(Rating::Bound::None, Rating::Bound::AtLeast, Rating::Bound::AtMost));
+  use(RateOptions{.vary = the<vector<KnobText>>,
+                  .measure = the<optional<Measure>>,
+                  .level = the<string>,
+                  .unit = the<string>});
+  use(Rating{.name = the<string>,
+             .rating = the<Estimate>,
+             .low = the<optional<double>>,
+             .high = the<optional<double>>,
+             .bound = the<Rating::Bound>,
+             .rivals = the<uint64_t>,
+             .outclasses = the<uint64_t>,
+             .outclassedBy = the<uint64_t>,
+             .level = the<optional<double>>,
+             .fightsLike = the<optional<double>>,
+             .isOff = the<bool>});
+  use(Ratings::Unrated{.name = the<string>, .why = the<Diagnostic>});
+  use(Ratings{.report = the<Report>,
+              .scale = the<Ratings::Scale>,
+              .measure = the<string>,
+              .unit = the<string>,
+              .ratings = the<vector<Rating>>,
+              .unrated = the<vector<Ratings::Unrated>>,
+              .pairs = the<uint64_t>,
+              .misfit = the<optional<double>>,
+              .levelColumn = the<string>,
+              .correlation = the<optional<double>>});
+}
+
 // Fields that were added after 1.0.0, each behind the one that it must follow.
 [[maybe_unused]] void laterFields() {
   use(Diagnostic{.related = the<vector<Diagnostic>>, .cause = the<Cause>, .remedies = the<vector<Remedy>>});
@@ -506,6 +538,8 @@ void questions(const Source& source) {
   answers<Comparison>(model.compare(model, knobs), model.compare(model, knobs, {measure}, options));
   answers<Review>(model.check(), model.check(knobs, {measure}, options));
   answers<Playtest>(model.playtest({}, {.plays = 40}), model.playtest(knobs, {.plays = 40}));
+  const RateOptions rows{{{"sides", "4,6"}}, measure};
+  answers<Ratings>(model.rate(rows), model.rate(rows, options));
 }
 
 bool playing(const Source& source) {

@@ -24,6 +24,7 @@ OPTIONS = {
     "compare": f"{MEASURED} --against --only --view",
     "check": f"{MEASURED} --vary",
     "playtest": f"{QUESTION} --vary --precision --all-rows --cluster",
+    "rate": f"{MEASURED} --vary --unit --level --all-rows",
     "trace": f"{QUESTION} --play --where --as --story",
     "play": "--set --data --seats --as-written --seed --threads --max-steps --memory-limit --width --colour",
     "translate": "--dialect -o",

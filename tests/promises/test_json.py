@@ -60,7 +60,7 @@ class Json(WithRules):
     def test_the_manual_has_every_field_that_is_written(self) -> None:
         pages = [
             (ROOT / "docs" / f"{name}.md").read_text("utf-8")
-            for name in ("commands", "best-play", "balance", "playtest")
+            for name in ("commands", "best-play", "balance", "playtest", "rating")
         ]
         sections = "".join(
             re.split(r"^## ", re.split(r"^#+ JSON$", page, flags=re.M)[1], flags=re.M)[0] for page in pages

@@ -136,6 +136,18 @@ class Questions(ProgramTest):
         self.assertIn("20", found.events[0].text)
         self.assertEqual(found.events, oddsworth.trace(ATTACK, found.play, ac=22).events)
 
+    def test_a_story_and_a_verdict(self) -> None:
+        rules = 'log "off"; draw_token("a", hp: 2); output d6 > 1 as "it hits"; verdict(["it hits"])'
+        found = oddsworth.trace(rules, story=True)
+        self.assertEqual(([each.text for each in found.events], found.tokens[0].hp), (["off"], 2))
+        self.assertEqual(oddsworth.run(rules).verdict, "Usually, it hits (83.33%).")
+        self.assertNotIn("Usually", oddsworth.run(rules).render(detail=True))
+
+    def test_rate(self) -> None:
+        found = oddsworth.rate('knob x = "2" in ["2", "4", "0"]; assert x != "0", "no"; d(x.to_int())')
+        self.assertEqual([(row.name, row.rating) for row in found.ratings], [("4", 2.5), ("2", 1.5)])
+        self.assertEqual(found.unrated[0].why.message, "no")
+
     def test_other_notations(self) -> None:
         self.assertAlmostEqual(oddsworth.Model("2d6>5", dialect="roll20").run().outputs[0].mean, 2 / 3)
         self.assertAlmostEqual(oddsworth.run("output [highest 1 of 2d2]").outputs[0].mean, 1.75)

@@ -8,6 +8,7 @@
 #include "questions/odds/entries.hpp"
 #include "questions/odds/odds.hpp"
 #include "questions/playtest/playtest.hpp"
+#include "questions/rating/rating.hpp"
 #include "support/base/budget.hpp"
 #include "support/base/collections.hpp"
 #include "support/base/threads.hpp"
@@ -102,6 +103,11 @@ Review Model::check(const std::vector<KnobText>& vary, const std::vector<Measure
 Playtest Model::playtest(const std::vector<KnobText>& vary, const Options& options) const {
   return compiled_->ask(options, vary,
                         [&](const auto& program) { return playtest::test(program, vary, options); });
+}
+
+Ratings Model::rate(const RateOptions& wanted, const Options& options) const {
+  return compiled_->ask(options, {},
+                        [&](const auto& program) { return rating::rate(program, wanted, options); });
 }
 
 Target Model::target(const Measure& measure, std::string_view text) const {

@@ -57,6 +57,7 @@ std::string render(const Weights& weights, const Style& style) { return rendered
 std::string render(const Comparison& comparison, const Style& style) { return rendered(comparison, style); }
 std::string render(const Review& review, const Style& style) { return rendered(review, style); }
 std::string render(const Playtest& playtest, const Style& style) { return rendered(playtest, style); }
+std::string render(const Ratings& ratings, const Style& style) { return rendered(ratings, style); }
 
 std::string render(const std::vector<Example>& listed, const Style& style) {
   return style.format == Format::Text ? text::catalogue(listed, style) : rendered(listed, style);

@@ -191,6 +191,7 @@ Status perform(const Request& request) {
     case Command::Compare:
     case Command::Check:
     case Command::Playtest:
+    case Command::Rate:
     case Command::Solve:
     case Command::Trace: {
       if (request.watch) return watch(request);

@@ -163,6 +163,12 @@ Answer findingsFor(const Request& request, const Model& model, const Model& seco
     const bool holds = review.holds;
     return {std::move(review), measures, holds};
   }
+  if (request.command == Command::Rate) {
+    if (measures.size() > 1) refuse("`rate` takes one measure", "run it again for each of the others");
+    return {model.rate({request.vary, measures.empty() ? std::nullopt : std::optional(measures[0]),
+                        request.level, request.weighing.unit},
+                       options)};
+  }
   if (request.command == Command::Playtest) return {playtestFor(request, model, options)};
   const std::optional<RowChoice> rows = rowsWanted(request, model, measures);
   Report report = oddsFor(request, model, measures, options, hooks);

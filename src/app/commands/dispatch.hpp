@@ -11,7 +11,7 @@
 namespace oddsworth::commands {
 
 struct Answer {
-  std::variant<Report, Tuning, Weights, Comparison, Review, Playtest> found;
+  std::variant<Report, Tuning, Weights, Comparison, Review, Playtest, Ratings> found;
   std::vector<Measure> measures;
   bool isMet = true;  ///< No target or `expect` line is missed.
   Origin origin{};    ///< Of both sides of a comparison, with the request's words as the command.

@@ -23,6 +23,7 @@ enum class Command {
   Compare,
   Check,
   Playtest,
+  Rate,
   Trace,
   Play,
   Translate,
@@ -76,7 +77,8 @@ struct Request {
   std::vector<KnobText> vary;
   std::vector<std::string> measures;
   std::vector<std::string> targets;
-  WeightOptions weighing;
+  WeightOptions weighing;  ///< Its unit is also that of `Rate`.
+  std::string level;
   std::optional<std::string> secondSource;
   std::vector<KnobText> against;
   bool hasSeed = false;

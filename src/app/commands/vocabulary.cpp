@@ -15,7 +15,8 @@ constexpr std::uint64_t anyCount = std::numeric_limits<std::uint64_t>::max();
 constexpr Commands odds = bitOf(Command::Run) | bitOf(Command::Sweep) | bitOf(Command::Solve);
 constexpr Commands balance =
     bitOf(Command::Tune) | bitOf(Command::Weights) | bitOf(Command::Compare) | bitOf(Command::Check);
-constexpr Commands questions = odds | balance | bitOf(Command::Playtest) | bitOf(Command::Trace);
+constexpr Commands rating = bitOf(Command::Rate);
+constexpr Commands questions = odds | balance | bitOf(Command::Playtest) | rating | bitOf(Command::Trace);
 constexpr Commands reports = questions | bitOf(Command::Examples);
 constexpr Commands atTheTable = bitOf(Command::Play);
 
@@ -46,6 +47,9 @@ constexpr auto words = std::to_array<CommandWord>({
      "oddsworth check fate # cliffs, dead knobs and more\n"},
     {"playtest", Command::Playtest, "SOURCE", "Is the game fair, does skill count, and which options matter?",
      "oddsworth playtest pig --set target=15 # bots play it, and report\n"},
+    {"rate", Command::Rate, "SOURCE", "How strong is each creature or item, and whose level is off?",
+     "oddsworth rate fifth-edition # every monster on one scale\n"
+     "oddsworth rate fifth-edition --unit 'town guard' # how many guards is each worth?\n"},
     {"trace", Command::Trace, "SOURCE", "What does one play look like?",
      "oddsworth trace risk --play 7 # one play, roll by roll\n"
      "oddsworth trace risk --where 'attacker wins' # the first play that fits\n"},
@@ -97,17 +101,20 @@ const std::initializer_list<Flag> table{
            {{"anydice", AnyDice}, {"roll20", Roll20}, {"foundry", Foundry}, {"avrae", Avrae}});
      }},
     {"--vary", "ac=10..20",
-     bitOf(Command::Sweep) | bitOf(Command::Tune) | bitOf(Command::Check) | bitOf(Command::Playtest),
+     bitOf(Command::Sweep) | bitOf(Command::Tune) | bitOf(Command::Check) | bitOf(Command::Playtest) | rating,
      "values to try; also `armor=Mail,Plate`, or just `ac`",
      [](Request& r, const Given& given) { r.vary.push_back(given.knob()); }},
-    {"--measure", "'damage >= 10'", odds | balance, "one number to show, tune, weigh or check",
+    {"--measure", "'damage >= 10'", odds | balance | rating,
+     "one number to show, tune, weigh, check or rate by",
      [](Request& r, const Given& given) { r.measures.emplace_back(given.text); }},
     {"--target", "60%", bitOf(Command::Tune), "what it should be; also `55%..65%`, `max`, `min` or `2d6`",
      [](Request& r, const Given& given) { r.targets.emplace_back(given.text); }},
     {"--step", "hp=10", bitOf(Command::Weights), "a knob to weigh, and by how much; or just `hp`",
      [](Request& r, const Given& given) { r.weighing.steps.push_back(given.knob()); }},
-    {"--unit", "hp", bitOf(Command::Weights), "the knob in which to price the others",
+    {"--unit", "hp", bitOf(Command::Weights) | rating, "the knob or row in which to price the others",
      [](Request& r, const Given& given) { r.weighing.unit = given.text; }},
+    {"--level", "cost", rating, "the column of stated levels to hold the ratings against",
+     [](Request& r, const Given& given) { r.level = given.text; }},
     {"--against", "ac=16", bitOf(Command::Compare), "set a knob of the second side alone",
      [](Request& r, const Given& given) { r.against.push_back(given.setting()); }},
     {"--sort", "'hero wins'", bitOf(Command::Sweep), "list the settings by this measure, highest first",
@@ -126,13 +133,13 @@ const std::initializer_list<Flag> table{
        r.view = given.oneOf<View>(
            {{"exactly", Exactly}, {"at-least", AtLeast}, {"at-most", AtMost}, {"summary", Summary}});
      }},
-    {"--all-rows", "", odds | bitOf(Command::Playtest), "do not fold long charts",
+    {"--all-rows", "", odds | bitOf(Command::Playtest) | rating, "do not fold long charts",
      [](Request& r, const Given&) { r.allRows = true; }},
     {"--detail", "", bitOf(Command::Run), "show every output in full, in place of a short report",
      [](Request& r, const Given&) { r.detail = true; }},
     {"--fractions", "", odds, "exact fractions, such as 21/1296",
      [](Request& r, const Given&) { r.options.fractions = true; }},
-    {"--method", "exact", odds | balance, "auto, exact or simulate",
+    {"--method", "exact", odds | balance | rating, "auto, exact or simulate",
      [](Request& r, const Given& given) {
        using enum Method;
        r.options.method = given.oneOf<Method>({{"auto", Auto}, {"exact", Exact}, {"simulate", Simulate}});
@@ -170,7 +177,7 @@ const std::initializer_list<Flag> table{
      [](Request& r, const Given& given) { r.options.asPlayer = static_cast<int>(given.count(1, 60)); }},
     {"--plays", "100000", questions, "how many plays to simulate or search",
      [](Request& r, const Given& given) { r.options.plays = given.count(1, mostPlays); }},
-    {"--precision", "0.1%", odds | balance | bitOf(Command::Playtest),
+    {"--precision", "0.1%", odds | balance | bitOf(Command::Playtest) | rating,
      "simulate until every chance is known this closely",
      [](Request& r, const Given& given) { r.options.precision = given.share(); }},
     {"--seed", "42", questions | atTheTable, "roll a different run of dice",
@@ -187,7 +194,7 @@ const std::initializer_list<Flag> table{
      [](Request& r, const Given& given) { r.cluster = given.text; }},
     {"--max-steps", "1000000", questions | atTheTable, "loop turns and calls allowed in a simulated play",
      [](Request& r, const Given& given) { r.options.maxSteps = given.count(1, mostPlays); }},
-    {"--no-jit", "", odds | balance, "simulate without native code; the answer is the same",
+    {"--no-jit", "", odds | balance | rating, "simulate without native code; the answer is the same",
      [](Request& r, const Given&) { r.options.jit = false; }},
     {"--time-limit", "60s", questions, "stop after this long",
      [](Request& r, const Given& given) { r.options.timeLimit = given.seconds(); }},

@@ -38,6 +38,14 @@ void Catalogue::tellApartFrom(const Catalogue& other) {
   for (auto& [name, usual] : usual_) usual.isInAnotherStruct |= name && other.usual_.contains(name);
 }
 
+std::vector<std::pair<std::string, Catalogue::Card>> Catalogue::cards() const {
+  std::vector<std::pair<std::string, Card>> all;
+  for (const auto& [name, usual] : usual_) {
+    if (name) all.emplace_back(*name, usual.card);
+  }
+  return all;
+}
+
 std::string Catalogue::wordsFor(const Type& type, const Slot* slots, const Value& whole) const {
   const std::string& name = whole.items()[nameField_].text();
   auto found = usual_.find(name);

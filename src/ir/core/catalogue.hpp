@@ -29,6 +29,8 @@ class Catalogue {
 
   /// `Copper`, or `Goblin(hp: 3)`. `whole` is the value that the slots hold.
   std::string wordsFor(const Type& type, const Slot* slots, const Value& whole) const;
+  /// What all the cards of each name agree on, in order of name.
+  std::vector<std::pair<std::string, Card>> cards() const;
 
  private:
   struct Usual {

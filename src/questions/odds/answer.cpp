@@ -23,6 +23,18 @@ namespace {
 // Enough plays to meet any common fault, in a run whose outputs are already known.
 constexpr std::uint64_t checkingPlays = 10'000;
 
+// So that one reason gets one note, however many outputs it was met for.
+void joinAlike(std::vector<exact::Refusal>& refusals) {
+  std::vector<exact::Refusal> kept;
+  for (exact::Refusal& refusal : refusals) {
+    const auto alike = std::ranges::find_if(kept, [&](const exact::Refusal& other) {
+      return other.why.message == refusal.why.message && other.why.file == refusal.why.file;
+    });
+    alike == kept.end() ? kept.push_back(std::move(refusal)) : append(alike->sites, std::move(refusal.sites));
+  }
+  refusals = std::move(kept);
+}
+
 class Answerer {
  public:
   Answerer(const SharedCode& shared, const ir::KnobValues& knobs, const Sites& sites, Options options,
@@ -98,6 +110,7 @@ class Answerer {
     std::erase_if(outputs_, [&](const records::Tallied& each) { return isSimulated(each.heading.label); });
     if (odds.interrupted || odds.refusals.empty()) return;
     if (options_.method == Method::Exact && !simulated_.empty()) refuse(odds.refusals);
+    if (!options_.explain) joinAlike(odds.refusals);
     for (exact::Refusal& refusal : odds.refusals) admit(refusal);
     if (options_.method == Method::Exact) return;
     if (!runsToTheEnd([&] { simulated_.empty() ? checkForFaults() : simulate(); }))

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "oddsworth/playtest.hpp"
+#include "oddsworth/ratings.hpp"
 #include "render/data/json_writer.hpp"
 
 namespace oddsworth::data {
@@ -16,6 +17,7 @@ std::string json(const Weights& weights, const Style& style);
 std::string json(const Comparison& comparison, const Style& style);
 std::string json(const Review& review, const Style& style);
 std::string json(const Playtest& playtest, const Style& style);
+std::string json(const Ratings& found, const Style& style);
 std::string json(const std::vector<Example>& examples, const Style& style);
 std::string json(const Error& error, const Style& style);
 
@@ -25,8 +27,10 @@ std::string csv(const Weights& weights, const Style& style);
 std::string csv(const Comparison& comparison, const Style& style);
 std::string csv(const Review& review, const Style& style);
 std::string csv(const Playtest& playtest, const Style& style);
+std::string csv(const Ratings& found, const Style& style);
 std::string csv(const std::vector<Example>& examples, const Style& style);
 
+void writeDiagnostic(JsonWriter& out, const Diagnostic& diagnostic, const Naming& naming);
 void writeDiagnostics(JsonWriter& out, const std::vector<Diagnostic>& diagnostics, const Naming& naming = {});
 
 }  // namespace oddsworth::data

@@ -185,21 +185,6 @@ void writeRemedies(JsonWriter& out, const std::vector<Remedy>& remedies) {
   });
 }
 
-void writeDiagnostic(JsonWriter& out, const Diagnostic& diagnostic, const Naming& naming) {
-  out.open('{');
-  out.key("code").text(codeOf(diagnostic.cause));
-  out.key("message").text(diagnostic.message);
-  if (!diagnostic.file.empty()) out.key("file").text(diagnostic.file);
-  if (diagnostic.line > 0) out.key("line").whole(diagnostic.line);
-  if (diagnostic.column > 0) out.key("column").whole(diagnostic.column);
-  if (diagnostic.length > 0) out.key("length").whole(diagnostic.length);
-  if (!diagnostic.hint.empty()) out.key("hint").text(Hint(diagnostic).text(naming));
-  if (!diagnostic.remedies.empty()) writeRemedies(out, diagnostic.remedies);
-  if (!diagnostic.rolls.empty()) out.key("rolls").texts(diagnostic.rolls);
-  if (!diagnostic.related.empty()) writeDiagnostics(out.key("related"), diagnostic.related, naming);
-  out.close();
-}
-
 void writeShortlist(JsonWriter& out, const Shortlist& list) {
   out.key("shortlist").open('{');
   out.key("settings").count(list.settings);
@@ -227,6 +212,21 @@ std::string_view nameOf(Method method) {
 void writeSettings(JsonWriter& out, const std::vector<Setting>& settings) {
   out.open('{');
   for (const Setting& setting : settings) out.key(setting.knob).value(setting.value);
+  out.close();
+}
+
+void writeDiagnostic(JsonWriter& out, const Diagnostic& diagnostic, const Naming& naming) {
+  out.open('{');
+  out.key("code").text(codeOf(diagnostic.cause));
+  out.key("message").text(diagnostic.message);
+  if (!diagnostic.file.empty()) out.key("file").text(diagnostic.file);
+  if (diagnostic.line > 0) out.key("line").whole(diagnostic.line);
+  if (diagnostic.column > 0) out.key("column").whole(diagnostic.column);
+  if (diagnostic.length > 0) out.key("length").whole(diagnostic.length);
+  if (!diagnostic.hint.empty()) out.key("hint").text(Hint(diagnostic).text(naming));
+  if (!diagnostic.remedies.empty()) writeRemedies(out, diagnostic.remedies);
+  if (!diagnostic.rolls.empty()) out.key("rolls").texts(diagnostic.rolls);
+  if (!diagnostic.related.empty()) writeDiagnostics(out.key("related"), diagnostic.related, naming);
   out.close();
 }
 

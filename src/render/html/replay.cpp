@@ -5,11 +5,14 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <set>
 
 #include "render/svg/canvas.hpp"
 #include "render/view/marks.hpp"
 #include "render/view/remarks.hpp"
+#include "support/base/ascii.hpp"
 #include "support/base/scanning.hpp"
+#include "support/base/unicode.hpp"
 
 namespace oddsworth::html {
 namespace {
@@ -33,7 +36,7 @@ function show(wanted) {
     states[change.token] = change;
     if (change.step === step && step > 0) changed.add(change.token);
   }
-  const crowds = new Map();
+  const placed = [];
   cards.forEach((card, token) => {
     const state = states[token], piece = pieces[token];
     card.hidden = !state;
@@ -41,24 +44,25 @@ function show(wanted) {
     if (!state) return;
     card.lastChild.textContent = state.words;
     for (const part of piece ? [card, piece] : [card]) {
-      part.style.setProperty("--side", state.colour);
-      part.style.setProperty("--left", state.left ?? 0);
+      part.style.setProperty('--side', state.colour);
+      part.style.setProperty('--left', state.left ?? 0);
       part.classList.toggle("whole", !state.left);
       part.classList.toggle("out", "out" in state);
       part.classList.toggle("changed", changed.has(token));
     }
-    if (!piece || !state.x) return;
-    const spot = state.x + " " + state.y;
-    crowds.set(spot, [...(crowds.get(spot) ?? []), { piece, state }]);
+    if (piece && state.x) placed.push({ piece, x: +state.x + Math.cos(token), y: +state.y + Math.sin(token) });
   });
-  // Those on one spot stand in a ring, so that none is hidden.
-  for (const crowd of crowds.values()) {
-    crowd.forEach(({ piece, state }, i) => {
-      const turn = (2 * Math.PI * i) / crowd.length;
-      const out = crowd.length > 1 ? piece.querySelector("circle").r.baseVal.value * Math.max(1.1, crowd.length / 2.6) : 0;
-      piece.style.translate = `${+state.x + out * Math.cos(turn)}px ${+state.y + out * Math.sin(turn)}px`;
+  // Tokens that overlap nudge each other apart, so that none is hidden.
+  const room = 2.3 * document.querySelector(".piece circle")?.r.baseVal.value;
+  for (let pass = 0; pass < 12 && placed.length < 300; pass++) {
+    placed.forEach((a, i) => {
+      for (const b of placed.slice(0, i)) {
+        const x = a.x - b.x, y = a.y - b.y, push = Math.max(0, room / (Math.hypot(x, y) || 1) - 1) / 2;
+        [a.x, a.y, b.x, b.y] = [a.x + push * x, a.y + push * y, b.x - push * x, b.y - push * y];
+      }
     });
   }
+  for (const { piece, x, y } of placed) piece.style.translate = `${x}px ${y}px`;
   lines.forEach((line, i) => (line.className = i === step ? "now" : i > step ? "later" : ""));
   const story = lines[0].parentNode;
   story.scrollTop = lines[step].offsetTop - story.clientHeight / 2;
@@ -177,13 +181,15 @@ class Register {
   std::map<std::string, std::size_t> numbers_;
 };
 
-/// "G2" for "goblin 2".
+/// "R2" for "mole rat 2".
 std::string initialsOf(const std::string& name) {
-  const auto isLead = [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80; };
-  if (name.empty()) return name;
-  const std::string first(name.begin(), std::find_if(name.begin() + 1, name.end(), isLead));
-  const std::size_t last = name.find_last_not_of("0123456789");
-  return last != std::string::npos && name.size() - last <= 4 ? first + name.substr(last + 1) : first;
+  const std::size_t last = name.find_last_not_of("0123456789 ");
+  if (last == std::string::npos) return name.substr(0, 3);
+  const std::size_t word = name.find_first_not_of(" (", name.rfind(' ', last) + 1);
+  std::string_view rest = std::string_view(name).substr(std::min(word, last));
+  std::string initials;
+  appendLetter(initials, takeLetter(rest));
+  return initials + std::string(trimmed(std::string_view(name).substr(last + 1, 4)));
 }
 
 class ReplayWriter {
@@ -196,8 +202,8 @@ class ReplayWriter {
     return fmt::format(R"(<section class="replay">
 <h2>{}</h2>
 <div class="controls"><button>Back</button><button>Play</button><button>Next</button><input type="range" min="0" value="0" aria-label="Step"/></div>
-<div class="stage">{}
-{}</div>
+{}
+{}
 {}
 </section>
 <script>{}</script>
@@ -224,7 +230,11 @@ class ReplayWriter {
   std::string change(const Board::Token& token) {
     const std::size_t number = tokens_[token.name];
     const std::size_t side = sides_[token.side];
-    if (number == firstSides_.size()) firstSides_.push_back(side);
+    if (number == marks_.size()) {
+      firstSides_.push_back(side);
+      const std::string initials = lowered(initialsOf(token.name));
+      marks_.push_back(taken_.insert(initials).second ? initials : std::to_string(number + 1));
+    }
     std::vector<std::string> words;
     if (token.hp)
       words.push_back(view::figure(*token.hp) + (token.fullHp ? " of " + view::figure(*token.fullHp) : ""));
@@ -247,7 +257,7 @@ class ReplayWriter {
       out +=
           fmt::format(
               R"(<li style="order: {}"><b>{}</b><span>{} <small>{}</small></span><i></i><span></span></li>)",
-              firstSides_[i], svg::escaped(initialsOf(name)), svg::escaped(name),
+              firstSides_[i], svg::escaped(marks_[i]), svg::escaped(name),
               svg::escaped(sides_.names[firstSides_[i]])) +
           "\n";
     }
@@ -285,12 +295,13 @@ class ReplayWriter {
           svg::escaped(initialsOf(terrain.name)));
     }
     const double radius = projection_.radius();
-    for (const std::string& name : tokens_.names) {
+    for (std::size_t i = 0; i < marks_.size(); ++i) {
       out += fmt::format(
           "\n"
           R"(<g class="piece" style="display: none"><title>{0}</title><circle r="{1:.1f}"/><text class="mark" font-size="{1:.1f}">{2}</text>)"
           R"(<rect x="-{1:.1f}" y="{3:.1f}" width="{4:.1f}" height="3"/><text class="name" y="{5:.1f}">{0}</text></g>)",
-          svg::escaped(name), radius, svg::escaped(initialsOf(name)), radius + 2, 2 * radius, -radius - 9);
+          svg::escaped(tokens_.names[i]), radius, svg::escaped(marks_[i]), radius + 2, 2 * radius,
+          -radius - 9);
     }
     return out + "</svg>";
   }
@@ -301,6 +312,8 @@ class ReplayWriter {
   Register tokens_;
   Register sides_;
   std::vector<std::size_t> firstSides_;
+  std::vector<std::string> marks_;  ///< What is written on each token.
+  std::set<std::string> taken_;
 };
 
 }  // namespace
@@ -308,19 +321,23 @@ class ReplayWriter {
 std::string replayOf(const Trace& trace) { return ReplayWriter(trace).write(); }
 
 std::string replayStyles() {
-  return R"(main { max-width: 1100px }
-.replay { display: grid; grid-template-columns: 3fr 2fr; gap: 12px 20px; margin-bottom: 20px }
+  return R"(main { max-width: 1200px }
+h1 { font-size: 1.4rem }
+.replay { display: grid; grid-template: auto auto auto 1fr / 1fr 1fr; gap: 12px 20px; margin-bottom: 20px }
 .replay h2, .controls { grid-column: 1 / -1; margin: 0 }
 .controls { display: flex; gap: 8px }
 .controls button { min-width: 5em; padding: 6px; border: 1px solid var(--rule); border-radius: 6px;
   background: var(--paper); color: inherit; font: inherit; cursor: pointer }
 .controls input { flex: 1; min-width: 0 }
-.stage, .story { margin: 0; padding: 12px; border: 1px solid var(--rule); border-radius: 10px; background: var(--paper) }
-.story { position: relative; height: 0; min-height: max(100%, 320px); overflow-y: auto; list-style: none; font-size: 0.9rem }
+.map, .cast, .story { margin: 0; padding: 12px; border: 1px solid var(--rule); border-radius: 10px; background: var(--paper) }
+.story { position: relative; height: 0; min-height: max(100%, 280px); overflow-y: auto; list-style: none; font-size: 0.9rem }
 .story li { padding: 2px 8px; border-radius: 4px; white-space: pre-wrap; cursor: pointer }
 .story .now { background: var(--chip); font-weight: 700 }
 .story .later { color: var(--faint) }
-.map { display: block; width: 100%; max-height: 56vh; overflow: visible }
+.map { display: block; width: 100% }
+.map, .controls + .cast { grid-row: span 2; align-self: start }
+.controls + .cast + .story { grid-row: span 2; min-height: 60vh }
+.map + .cast { max-height: 250px }
 .map text { fill: var(--ink); text-anchor: middle; dominant-baseline: central }
 .ground { fill: var(--ground); stroke: var(--rule) }
 .terrain polygon { fill: var(--faint) }
@@ -332,14 +349,14 @@ std::string replayStyles() {
 .map .name { display: none; font-size: 15px; paint-order: stroke; stroke: var(--paper); stroke-width: 3 }
 .map .changed .name, .piece:hover .name { display: block }
 .out { opacity: 0.4 }
-.cast { display: grid; margin: 0; padding: 0; max-height: 60vh; overflow-y: auto; font-size: 0.875rem }
-.cast li:not([hidden]) { display: grid; grid-template-columns: 2.6em 3fr 2fr 2fr; gap: 10px; align-items: center; padding: 3px 6px; border-radius: 4px }
+.cast { display: grid; max-height: 60vh; overflow-y: auto; font-size: 0.875rem }
+.cast li:not([hidden]) { display: grid; grid-template-columns: 2.6em 5fr 2fr 3fr; gap: 10px; align-items: center; padding: 3px 6px; border-radius: 4px }
 .cast .changed { background: var(--chip) }
 .cast b { border-radius: 1em; background: var(--side); color: #fff; text-align: center; text-transform: uppercase }
 .cast small { color: var(--faint) }
 .cast i { height: 8px; border-radius: 4px; background: linear-gradient(90deg, var(--side) calc(100% * var(--left)), var(--track) 0) }
 .cast .whole i { visibility: hidden }
-@media screen and (max-width: 760px) { .replay { grid-template-columns: 1fr } .story { min-height: 240px } }
+@media screen and (max-width: 760px) { .replay { display: flex; flex-direction: column } .story { min-height: 240px } }
 @media (prefers-reduced-motion) { .piece { transition: none } }
 @media print { .controls { display: none } .story { height: auto } }
 )";

@@ -98,8 +98,13 @@ class OverviewWriter {
         // A column before it may already say how often it is recorded, as "survives" does for "HP left".
         const std::string share = shareRecorded(outputs, crowd.members.size());
         const std::size_t row = column.cells.size() - 1;
-        if (!share.empty() && std::ranges::none_of(columns, [&](const auto& each) { return each.cells[row] == share; }))
-          column.cells.back() += fmt::format(" (in {})", share);
+        if (!share.empty() &&
+            std::ranges::none_of(columns, [&](const auto& each) { return each.cells[row] == share; }))
+          column.cells.back() +=
+              outputs[0]->conditional
+                  ? fmt::format(" (in {})", share)
+                  : fmt::format(" ({} times a play)",
+                                wording::roundedFor(outputs[0]->perPlay, outputs[0]->perPlayError));
         append(all, std::move(outputs));
       }
       hasFigures |= !all.empty();
@@ -120,7 +125,8 @@ class OverviewWriter {
       (claimed_.contains(&output) ? folded : others).push_back(&output);
     if (!methods_.empty()) remarks_.insert(remarks_.begin(), accuracy());
     if (!partial_.empty())
-      remarks_.push_back(fmt::format("Under {}, a figure counts only the times that it was recorded.", odds::listed(partial_)));
+      remarks_.push_back(fmt::format("Under {}, a figure counts only the times that it was recorded.",
+                                     odds::listed(partial_)));
     if (!look_.isLive && !folded.empty())
       remarks_.push_back(optionName("detail", look_.naming) + " shows each output in full.");
     if (!remarks_.empty()) document_.say(separated(remarks_, " "), Tone::Faint);
@@ -187,7 +193,7 @@ class OverviewWriter {
 
   /// Of the plays, if it is only some of them.
   std::string shareRecorded(const Outputs& outputs, std::size_t members) const {
-    if (outputs.size() != 1 || members != 1 || !outputs[0]->conditional || outputs[0]->perPlay > 0.995) return {};
+    if (outputs.size() != 1 || members != 1 || outputs[0]->perPlay > 0.995) return {};
     return wording::withoutInterval(percentage(chanceOfRecord(*outputs[0], result_)));
   }
 

@@ -23,7 +23,7 @@ ROUGH = {
 }
 SLOW_WITHIN = {
     "Steps of the compiler", "Settings in a sweep", "A table's file", "An xlsx or ods file, unpacked",
-    "Cells", "Values in JSON", "Values in a range",
+    "Cells", "Values in JSON", "Values in a range", "Rows in a rating",
     "Items in one value that is shown, counting those of the lists inside it",
 }  # fmt: skip
 # What a probe has besides the things that it repeats.
@@ -95,6 +95,7 @@ class Table(CappedTest):
                 f"knob faces = repeated(1, {n}) in 1..2; d(faces) > 0",
                 "--target=max",
             ],
+            "Rows in a rating": lambda n: ["rate", f'knob x = "r1" in ["r{{i}}" for i in 1..{n}]; d2'],
             "Dice in one roll": lambda n: [f"{n}d6", *SIMULATED],
             "Players who have a goal or are shown a secret": lambda n: [f"win({n}); output 1"],
             "Items in a list, pool or Text": lambda n: [

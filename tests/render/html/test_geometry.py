@@ -112,7 +112,7 @@ class Distributions(PictureTest):
         self.assertEqual(list(charts), ["low 1 and 4 others", "high 6 and 4 others", "far"])
 
     def test_a_battle_is_summed_up_by_question(self) -> None:
-        fight = ["fallout", "--set", "fight=2 ghoul vs mirelurk killclaw", *SAMPLED[:3], "200"]
+        fight = ["fallout", "--set", "fight=2 ghoul vs mirelurk killclaw", *SAMPLED[:3], "200", "--detail"]
         charts, outputs = self.charts(*fight), self.outputs(*fight)
         self.assertEqual(list(charts)[:3], ["Who wins", "Who survives", "Who runs away"])
         for title in list(charts)[:3]:

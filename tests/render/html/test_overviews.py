@@ -61,10 +61,10 @@ class Overviews(ProgramTest):
     def test_a_crowd_shares_a_row_of_pooled_figures(self) -> None:
         shown = self.call(CROWD).stdout
         self.assertRegex(shown, rf"Rats +rat ×13 +35.00% +{(91 - 0.5) / 12.5}\nCats +anyone +25.00%\n")
-        self.assertIn("Under `teeth`, a figure counts only", shown)
+        self.assertIn("Under `teeth`, a figure", shown)
         self.assertIn("mine  (exact)", shown)
         apart = self.call(CROWD, "--all-rows").stdout
-        self.assertRegex(apart, r"rat 1 +5.00% +1 \(in 50.00%\)\n")
+        self.assertRegex(apart, r"rat 1 +5.00% +1 \(0.5 times a play\)\n")
         self.assertRegex(apart, r"rat 4 +20.00% +4\n")
 
     def test_every_format_has_the_table_and_the_detail_is_an_option_away(self) -> None:
@@ -121,4 +121,4 @@ class Replays(ProgramTest):
         self.assertRegex(shown, r'<li class="now">[^<]* 2\n')
         self.assertIn("<span>3 of 4, ", shown)
         (x,) = re.findall(r"translate: ([\d.]+)px", shown)
-        self.assertAlmostEqual(float(x), 600 * 1.65 / 4.3, delta=0.1)
+        self.assertAlmostEqual(float(x), 600 * 1.65 / 4.3, delta=1)

@@ -1,0 +1,1 @@
+oddsworth_python_tests(rating)
