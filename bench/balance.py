@@ -8,7 +8,6 @@ from timing import MODELS, ROOT, Bench, BenchmarkError, Command, Table, duration
 
 INTERVAL = 1.96
 ONE_POINT = 0.0101
-TABLES = ["fallout-creatures.csv", "fallout-weapons.csv"]
 
 
 def require(met: bool, what: str) -> None:
@@ -20,10 +19,8 @@ def times(bench: Bench) -> Table:
     table = Table("Balance, to within one point", ["Question", "Wall time", "CPU time", "Target"])
     asked: Command = ["--measure", "side 1 wins", "--precision", "1%", "--format", "json"]
 
-    data = [f"--data={name}={ROOT / 'examples' / name}" for name in TABLES]
-    (tuned,) = bench.race(
-        [bench.oddsworth, "tune", MODELS / "mole-rats.odds", *data, "--target", "93%", *asked]
-    )
+    rats = ["fallout", "--set=fight=raider leader vs 3 mole rats", "--vary=mole rat.hp=5..60"]
+    (tuned,) = bench.race([bench.oddsworth, "tune", *rats, "--target", "93%", *asked])
     require(
         INTERVAL * json.loads(tuned.stdout)["targets"][0]["error"] <= ONE_POINT,
         "the tuning is not that precise",
@@ -31,7 +28,7 @@ def times(bench: Bench) -> Table:
     verdict = table.judge(duration(tuned.wall), tuned.wall <= 2)
     table.add("tuning one knob of a Fallout fight", verdict, duration(tuned.cpu), duration(2))
 
-    with (ROOT / "examples" / TABLES[0]).open(encoding="utf-8") as sheet:
+    with (ROOT / "examples" / "fallout-creatures.csv").open(encoding="utf-8") as sheet:
         names = ",".join(row["name"] for row in csv.DictReader(sheet) if row["hp"])
     swept = bench.once(
         [

@@ -59,8 +59,10 @@ void rethrowBlamingRanges(const Error& error, const ir::Rules& rules, const Opti
   const Diagnostic& fault = error.diagnostics()[0];
   std::optional<Diagnostic> blame = odds::blameARange(rules, options.set);
   if (!blame || !isOneOf(fault.cause, {Cause::Assertion, Cause::PlayFailed})) throw error;
-  blame->related.push_back(diagnose(fault.cause, "the rules said: " + fault.message));
-  throw Error(error.kind(), std::move(*blame));
+  // The range may be meant as it is, so the rules' own complaint stays in full.
+  std::vector<Diagnostic> both = error.diagnostics();
+  both.insert(both.begin(), std::move(*blame));
+  throw Error(error.kind(), std::move(both));
 }
 
 }  // namespace oddsworth::api

@@ -37,7 +37,7 @@ class Poser {
   mutable std::shared_ptr<const ir::Program> last_;
 };
 
-/// Throws the error, or if a range inside a Text is likely to have caused it, one that says so.
+/// Throws the error, after one that says so if a range inside a Text is likely to have caused it.
 [[noreturn]] void rethrowBlamingRanges(const Error& error, const ir::Rules& rules, const Options& options);
 
 }  // namespace oddsworth::api

@@ -9,9 +9,7 @@ namespace {
 
 class RowOrder {
  public:
-  explicit RowOrder(const ir::Rules& rules) {
-    for (const std::string& text : rules.texts) places_.try_emplace(text, places_.size());
-  }
+  explicit RowOrder(const ir::Rules& rules) : rules_(rules) {}
 
   int operator()(const Value& a, const Value& b) const {
     if (a.isNumber() || a.kind() != b.kind()) return compare(a, b);
@@ -23,12 +21,17 @@ class RowOrder {
   }
 
  private:
+  // Long rules have thousands of texts, and most outputs none.
   std::size_t place(const Value& text) const {
+    if (places_.empty()) {
+      for (const std::string& each : rules_.texts) places_.try_emplace(each, places_.size());
+    }
     const auto found = places_.find(text.text());
     return found != places_.end() ? found->second : places_.size();
   }
 
-  std::unordered_map<std::string_view, std::size_t> places_;
+  const ir::Rules& rules_;
+  mutable std::unordered_map<std::string_view, std::size_t> places_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "engines/records/equal_reals.hpp"
 #include "engines/simulate/heavy_tails.hpp"
 #include "support/base/normal.hpp"
+#include "support/base/timed_label.hpp"
 
 namespace oddsworth::simulate {
 namespace {
@@ -203,10 +204,13 @@ Mean meanOf(const Account& account) {
               .rootOver(records * records)};
 }
 
-std::vector<records::Tallied> summarise(const Ledger& ledger, Played played) {
+std::vector<records::Tallied> summarise(const Ledger& ledger, Played played,
+                                        const std::vector<std::string>& only) {
   std::vector<records::Tallied> outputs;
   for (const auto& [label, account] : ledger.accounts()) {
-    if (recordsOf(account) != 0)
+    const std::string& shown = account.heading.label;
+    const auto asksForIt = [&](const std::string& asked) { return asksFor(asked, shown); };
+    if (recordsOf(account) != 0 && (only.empty() || std::ranges::any_of(only, asksForIt)))
       outputs.push_back({account.heading, Summary(ledger, account, played).make()});
   }
   std::stable_sort(outputs.begin(), outputs.end(),

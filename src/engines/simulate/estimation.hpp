@@ -11,8 +11,9 @@ struct Played {
   bool areOnlyLong = false;      ///< Those may have been going to end, and so are a tail that was cut.
 };
 
-/// The figures of each label that was recorded, in no particular order.
-std::vector<records::Tallied> summarise(const Ledger& ledger, Played played);
+/// The figures of each label that was recorded, in no particular order; or of `only` those.
+std::vector<records::Tallied> summarise(const Ledger& ledger, Played played,
+                                        const std::vector<std::string>& only = {});
 
 /// Half the widest 95% interval of any chance that can be read off the output.
 double widestInterval(const Output& output, std::uint64_t plays);

@@ -23,13 +23,15 @@ constexpr std::uint64_t triesToStart = 2'000'000;
 // A search gets what this many settings cost, within these bounds.
 constexpr double settingsToSearch = 3000;
 constexpr double leastWorkToSearch = 4 * workOfASecond;
-constexpr double mostWorkToSearch = 24 * workOfASecond;
+constexpr double mostWorkToSearch = 18 * workOfASecond;
 // It ends sooner after so many climbs that find nothing better. A curve has far more false peaks.
-constexpr std::size_t fruitlessClimbs = 60;
+constexpr std::size_t fruitlessClimbs = 120;
 constexpr std::size_t fruitlessClimbsToACurve = 600;
 // An exact setting that is dearer than this is simulated during the search.
 constexpr double dearestExactSetting = 0.08 * workOfASecond;
 constexpr double workOfACandidate = 60;
+// If so many settings all fail, the fault is in the rules.
+constexpr std::size_t mostFailuresAtFirst = 60;
 
 // Each is enough to keep a few cores busy. Neither depends on their number, so nor does the answer.
 constexpr std::size_t triedAtOnce = 4;
@@ -56,12 +58,15 @@ Ascent::Ascent(const Wish& wish, Screen& screen, Evaluator& evaluator, Contest& 
   measures_.push_back(wish.aim.measure);
 }
 
-bool Ascent::isPerfect(const Entry& entry) const {
-  if (entry.miss != 0 || entry.trial->isSampled() || !wish_.aim.isChance) return false;
-  return entry.scores[0].value >= (wish_.aim.aim == Target::Aim::Most ? 1 : 0);
+bool Ascent::isAtItsBound(const Entry& entry) const {
+  return entry.miss == 0 && wish_.aim.isChance &&
+         entry.scores.back().value >= (wish_.aim.aim == Target::Aim::Most ? 1 : 0);
 }
 
 bool Ascent::isOver() const {
+  if (!leader_->hasScore()) return contest_.size() >= mostFailuresAtFirst || work() > mostWork_;
+  // No number of plays that a climb can afford would show another setting to be better.
+  if (leader_->scores.size() > topRung_ && leader_->trial->isSampled() && isAtItsBound(*leader_)) return true;
   const double most = leader_->trial->isSampled() ? mostSampledEntries : mostExactEntries;
   return work() > mostWork_ || static_cast<double>(contest_.size()) >= most || isPerfect(*leader_);
 }

@@ -26,7 +26,9 @@ class Ascent {
   bool startedExactly() const { return startedExactly_; }
   const std::vector<std::size_t>& sorted() const { return moves_.sorted(); }
   /// Whether it is exact, and at a chance or a distance that cannot be bettered.
-  bool isPerfect(const Contest::Entry& entry) const;
+  bool isPerfect(const Contest::Entry& entry) const {
+    return !entry.trial->isSampled() && isAtItsBound(entry);
+  }
   bool hasTriedAllNear(const Point& point);
 
  private:
@@ -44,6 +46,7 @@ class Ascent {
   double gainExpected(const Point& from, const Point& to) const;
   void learn(const Entry& from, const Entry& to);
   double work() const { return contest_.work() + screen_.work() + workOfLooking_; }
+  bool isAtItsBound(const Entry& entry) const;
   bool isOver() const;
 
   const Wish& wish_;

@@ -13,6 +13,8 @@ namespace {
 
 // A trial starts with this many plays, and each rung has four times as many as the one below.
 constexpr std::uint64_t playsOfTheFirstRung = 100;
+// Beside its plays: each of a hundred batches is started and summed up by itself.
+constexpr double workOfARung = 0.005 * workOfASecond;
 // A challenger that is dropped too soon may still come back in the race.
 constexpr double errorsToDrop = 2;
 // At the top rung, a lead that is only likely is enough to move on.
@@ -59,7 +61,7 @@ Contest::Entries Contest::scored() {
 
 void Contest::score(Entry& entry) {
   work_ -= std::exchange(entry.work, entry.trial->work());
-  work_ += entry.work;
+  work_ += entry.work + (entry.trial->canSharpen() ? workOfARung : 0);
   const std::optional<PairedEstimate> found = entry.trial->figure(wish_.aim.measure);
   entry.miss = found ? coarsened(wish_.limits.miss(*entry.trial)) : HUGE_VAL;
   if (!std::isfinite(entry.miss)) return entry.scores.clear();

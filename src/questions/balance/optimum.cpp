@@ -21,7 +21,7 @@ using Entry = Contest::Entry;
 // Of a Real knob, counted from the first digit of its span. A peak is flat, so more would be noise.
 constexpr int digitsOfAPeak = 3;
 constexpr std::size_t mostFinalists = 8;
-constexpr double workToRace = 8 * workOfASecond;
+constexpr double workToRace = 5 * workOfASecond;
 constexpr double stepsOfAFinalist = stepsForOneAnswer / 5;
 constexpr double stepsForAPrecision = 10 * stepsForOneAnswer;
 constexpr double usualPrecision = 0.005;
@@ -88,7 +88,9 @@ class Optimizer {
     });
     if (!isWhole) {
       leader_ = ascent.leader();
-      if (leader_ == nullptr || !leader_->hasScore()) throw interruption();
+      // An exact setting that once trailed a sample has dropped its rows.
+      if (leader_ == nullptr || !leader_->hasScore() || leader_->trial->result().knobs.empty())
+        throw interruption();
       rows_ = {leader_};
     }
     Tuning made = describe(isWhole ? *finals_.back().first : evaluator_);

@@ -77,7 +77,7 @@ void Sampler::playUpTo(std::uint64_t plays, bool keepsBatches) {
       const simulate::Played played{spent.plays, spent.unresolved,
                                     mayBeOnlyLong(spent.longest, game_.options().maxSteps)};
       const simulate::Ledger own = simulate::addUp(game_, {&scorer});
-      batches[part] = resultOf(simulate::summarise(own, played), spent.plays);
+      batches[part] = resultOf(simulate::summarise(own, played, game_.options().only), spent.plays);
     }
     const std::lock_guard lock(adding);
     ledger_.add(scorer.ledger());

@@ -42,8 +42,11 @@ Report chooseRows(Report sweep, const RowChoice& wanted) {
   Shortlist made{.settings = sweep.results.size(),
                  .sortedBy = wanted.sortBy ? wanted.sortBy->text : "",
                  .lowestFirst = wanted.lowestFirst};
-  for (const Target& target : wanted.where)
+  for (const Target& target : wanted.where) {
+    if (target.aim != Target::Aim::Range)
+      refuse(Cause::BadMeasure, "settings are kept or left out by a range", "write one such as `40%..60%`");
     made.where.push_back(fmt::format("`{}` is {}", target.measure.text, wording::wordsFor(target)));
+  }
 
   struct Kept {
     Result* result = nullptr;

@@ -108,15 +108,14 @@ std::vector<KnobText> addCountsOf(const ir::Rules& rules, std::size_t knob, cons
 
 void addCounts(const ir::Rules& rules, std::vector<KnobText>& vary, std::vector<KnobText>& set,
                ir::AddedKnobs& added) {
-  const bool namesNone = vary.empty();
   for (std::size_t knob = 0; knob < rules.knobs.size(); ++knob) {
     const ir::KnobSite& site = rules.knobs[knob];
     if (site.type->form != ir::Type::Form::Text) continue;
     auto varied = std::ranges::find(vary, site.name, &KnobText::knob);
     const bool isVaried = varied != vary.end();
     const bool isSet = isNamed(set, site.name);
-    // A range that the rules themselves give a Text is like any knob's own.
-    if (isVaried ? isSet : !isSet && !(namesNone && rules.sources.isUsers(site.span))) continue;
+    // The rules may read a range in their own text, so that is only varied if the knob is named.
+    if (isVaried == isSet) continue;
     const std::string text = isVaried && !varied->text.empty() ? varied->text : textAsSet(site, set);
     const std::vector<KnobText> counts = addCountsOf(rules, knob, text, added);
     if (counts.empty()) continue;
@@ -134,12 +133,16 @@ std::optional<Diagnostic> blameARange(const ir::Rules& rules, const std::vector<
     const std::string text = textAsSet(site, set);
     const std::vector<RangeInText> ranges = rangesIn(text);
     if (ranges.empty()) continue;
+    const auto byCommand = [&](std::string advice, std::string command) {
+      if (isNamed(set, site.name)) return Remedy{.text = std::move(advice), .command = std::move(command)};
+      return Remedy{std::move(advice), "vary", "", site.name, std::move(command)};
+    };
     return diagnose(Cause::BadKnobValue,
-                    fmt::format("`{}` holds the range `{}`, but this question takes one setting", site.name,
+                    fmt::format("`{}` holds the range `{}`, which this question does not vary", site.name,
                                 text.substr(ranges[0].begin, ranges[0].end - ranges[0].begin)),
                     Hint("write one number there")
-                        .then(", or ", Remedy{.text = "try each with {}", .command = "sweep"})
-                        .then(", or ", Remedy{.text = "find the right one with {}", .command = "tune"}));
+                        .then(", or ", byCommand("try each with {}", "sweep"))
+                        .then(", or ", byCommand("find the right one with {}", "tune")));
   }
   return std::nullopt;
 }

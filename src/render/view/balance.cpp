@@ -128,7 +128,7 @@ Page pageOf(const Tuning& tuning, const Look& look) {
       isSampled = isSampled || (found && found->isSampled);
     }
     column->cells.emplace_back(neighbour.isBest   ? (tuning.reached ? "◄ best" : "◄ nearest")
-                               : neighbour.isTied ? (isSampled ? "≈" : "=")
+                               : neighbour.isTied ? (isSampled || tuning.playsSpent > 0 ? "≈" : "=")
                                                   : "");
   }
   page.table(std::move(columns));

@@ -4,13 +4,7 @@ from harness.program import ROOT
 
 DUEL = str(ROOT / "bench" / "models" / "duel.odds")
 
-MOLE_RATS = [
-    str(ROOT / "bench" / "models" / "mole-rats.odds"),
-    *(
-        f"--data={name}={ROOT / 'examples' / name}"
-        for name in ["fallout-creatures.csv", "fallout-weapons.csv"]
-    ),
-]
+MOLE_RATS = ["fallout", "--set=fight=raider leader vs 3 mole rats"]
 
 STAT_DUEL = """
 use normal_curve

@@ -106,6 +106,11 @@ class Best(ProgramTest):
             self.complaint("tune", 'knob a = 1 in 1..9; assert a > 9, "too dear"; a', "--target=max"),
         )
 
+    def test_rules_that_always_fail_are_soon_given_up(self) -> None:
+        knobs = "".join(f"knob {name} = 1 in 1..99; " for name in "abc")
+        rules = f'{knobs}assert d(a + b + c) < 0, "broken"; 1'
+        self.assertIn("broken", self.complaint("tune", rules, "--target=max", "--time-limit=200s"))
+
     def test_a_simulated_winner_is_not_flattered_and_its_equals_are_named(self) -> None:
         # Each setting rolls other dice, and all are worth the same.
         rules = "knob k = 1 in 1..40; var x = 0; for i in 1..k { x = d2 }; x == 1"

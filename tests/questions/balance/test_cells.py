@@ -162,6 +162,11 @@ class Counts(ProgramTest):
             results = self.report("sweep", rules, "--vary", vary)["results"]
             self.assertEqual([each["outputs"][0]["rows"][0]["value"] for each in results], values)
 
+    def test_a_range_in_the_rules_is_varied_only_by_name(self) -> None:
+        rules = 'knob band = "rolls 1..5 hit"; knob n = 1 in 1..2; output band'
+        self.assertEqual(self.report("sweep", rules)["swept"], ["n"])
+        self.assertEqual(self.report("sweep", rules, "--vary=band")["swept"], ["hit"])
+
     def test_run_says_what_to_do(self) -> None:
         said = self.complaint(PARTY, "--set=fight=1 hero vs 1..20 goblins")
         self.assertIn("holds the range `1..20`", said)

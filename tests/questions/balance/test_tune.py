@@ -24,9 +24,10 @@ class Tune(ProgramTest):
 
     def test_brings_the_mole_rats_fight_down_to_a_length(self) -> None:
         asked = [*MOLE_RATS, "--measure", "rounds", *SIMULATE]
-        best = self.report("tune", *asked, "--target", "8", "--precision", "2%")["best"]["rat_hp"]
+        tuned = self.report("tune", *asked, "--vary=mole rat.hp=5..60", "--target=8", "--precision=2%")
+        best = tuned["best"]["mole rat.hp"]
         swept = self.report(
-            "sweep", *asked, f"--vary=rat_hp={best - 3},{best + 3}", "--plays=4000", "--seed=9"
+            "sweep", *asked, f"--vary=mole rat.hp={best - 3},{best + 3}", "--plays=4000", "--seed=9"
         )
         shorter, longer = (result["measures"][0]["value"] for result in swept["results"])
         self.assertLess(best, 40)
