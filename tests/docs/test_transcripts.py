@@ -66,6 +66,9 @@ class Transcripts(ProgramTest):
     def test_short_reports(self) -> None:
         self.check(ROOT / "docs" / "short-reports.md")
 
+    def test_characters(self) -> None:
+        self.check(ROOT / "docs" / "characters.md")
+
     def test_grids(self) -> None:
         self.check(ROOT / "docs" / "grids.md")
 

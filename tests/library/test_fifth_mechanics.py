@@ -321,15 +321,13 @@ def characters() -> Iterator[Case]:
         "damage."
     )
     wave = acts({"name": "Wave (1/Day)", "desc": sure})
-    cleric = {"class": "Cleric", "level": "6", "spells": [{"name": "Healing Word"}]}
+    cleric = {"class": "Cleric", "level": "6", "spells": [{"name": "none"}]}
     # Healing Word gives 1d4 + 4, and 3 more to each of them.
-    healer = {**cleric, "spell_slots": [1]}
+    healer = {**cleric, "spells": [{"name": "Healing Word"}], "spell_slots": [1]}
     yield Case("a life cleric's spell", "A vs B, stout", 1, {2: 16 - 3, 3: 16 - F(19, 2)}, a=wave, b=healer)
-    yield Case("preserve life", "A vs B, stout", 1, {2: 16, 3: 8}, a=wave, b={**cleric, "spell_slots": [0]})
+    yield Case("preserve life", "A vs B, stout", 1, {2: 16, 3: 8}, a=wave, b=cleric)
     zombie = {**CUT, "type": "undead"}
-    yield Case(
-        "turn undead", "A vs 2 B", 1, {1: 5}, a={**cleric, "spell_slots": [0], "spell_dc": 11}, b=zombie
-    )
+    yield Case("turn undead", "A vs 2 B", 1, {1: 5}, a={**cleric, "spell_dc": 11}, b=zombie)
     evoker = {"class": "Wizard", "level": "10", "spells": [{"name": "Poison Spray"}], "spell_dc": 11}
     yield Case("potent cantrip", "A vs dummy", 1, {2: half_on_a_save(dice(2, 12))}, a=evoker)
     burning = {**evoker, "spells": [{"name": "Burning Hands"}], "spell_slots": [1]}
