@@ -343,16 +343,8 @@ class Sheets(MonsterTest):
         self.assertAlmostEqual(outputs["side 1 wins"]["mean"], 0.5, delta=0.01)
 
     def test_fatigue_tells_over_a_day_only_through_the_death_spiral(self) -> None:
-        arguments = [
-            "--vary",
-            "death_spiral",
-            "--vary",
-            "fatigue=0,10",
-            "--method",
-            "simulate",
-            "--plays",
-            "2000",
-        ]
+        arguments = ["--vary=death_spiral", "--vary=fatigue=0,10", "--set=rests=false"]
+        arguments += ["--method=simulate", "--plays=2000"]
         results = self.report("sweep", "adventuring-day", *arguments)["results"]
         plain, plain_tired, fresh, tired = (outputs_of(r)["the party lasts the day"]["mean"] for r in results)
         self.assertEqual(plain, plain_tired)
