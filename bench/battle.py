@@ -43,7 +43,7 @@ def kit_against_one_model(bench: Bench, folder: Path) -> Table:
 def crowds(bench: Bench) -> Table:
     table = Table("Ghouls against mole rats: CPU time for one fight", ["A side", "Time", "For each pair"])
     first = 0.0
-    for size, plays in [(10, 4000), (30, 800), (100, 160)]:
+    for size, plays in [(10, 24_000), (30, 3200), (100, 320)]:
         fight: Command = [
             bench.oddsworth,
             "fallout",
