@@ -87,6 +87,9 @@ class Transcripts(ProgramTest):
     def test_fifth_edition(self) -> None:
         self.check(ROOT / "docs" / "fifth-edition.md")
 
+    def test_powers(self) -> None:
+        self.check(ROOT / "docs" / "powers.md")
+
     def test_dialects(self) -> None:
         self.check(ROOT / "docs" / "dialects.md")
 

@@ -311,6 +311,21 @@ class LeftOut(MonsterTest):
 
 
 class Sheets(MonsterTest):
+    def test_a_faulty_row_says_what_is_wrong(self) -> None:
+        rules = """use fifth_deeds
+            var made: [Deed] = []
+            add_deeds(made, Block(name: "a", armor_class: 9, hit_points: 9, powers: load(Power, "p.csv")), 1)
+            output made.size()"""
+        for row, reason in [
+            ("Zap,action,dex,11,fier,", 'Zap: there is no "fier" damage'),
+            ("Zap,action,luck,11,fire,", 'Zap: there is no "luck" ability'),
+            ("Zap,then,dex,11,fire,", "the first row of Zap goes on from nothing"),
+            ("Zap,action,,11,fire,save", "Zap ends on a save, but does not say which"),
+            ("Zap,action,dex,,fire,", "Zap has no `dc`"),
+        ]:
+            self.save("p.csv", f"name,when,save,dc,type,ends\n{row}\n")
+            self.assertIn(reason, self.complaint(rules))
+
     def test_what_a_flat_sheet_must_say(self) -> None:
         rules = """use left_out
             let monsters = load(Monster, "m.csv", headings: monster_headings)
