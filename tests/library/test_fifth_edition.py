@@ -285,6 +285,16 @@ class Rules(MonsterTest):
             with self.subTest(case.title):
                 self.assertAlmostEqual(outputs[f"{number} {case.measure}"]["mean"], case.wanted)
 
+    def test_foes_may_pick_at_random_and_the_first_side_may_have_an_edge(self) -> None:
+        self.save_monsters(a=CUT, b={**CUT, "hit_points": 50})
+        rules = """use fifth_edition; deploy(encounter("a, b vs a", load(Monster, "m.json")))
+            for who in [3, 1] { take_turn(who) }
+            for who in everyone() { output who.full_hp - who.hp as "{who + 0}" }"""
+        settings = ("--set=foes_gang_up=false", "--set=first_side_edge=Advantage")
+        outputs = self.outputs(rules, "--method=exact", *settings)
+        for who, lost in [("1", 2.5), ("2", 2.5), ("3", 7.5)]:
+            self.assertAlmostEqual(outputs[who]["mean"], lost)
+
 
 class LeftOut(MonsterTest):
     def test_a_monster_is_refused_by_name_unless_told_to_go_on(self) -> None:

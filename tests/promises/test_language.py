@@ -23,7 +23,7 @@ MODULE_KNOBS = {
     "stat_blocks": "",
     "fallout": "splash_damage shotgun_falloff aiming called_shots leader_checks dousing "
     "poison_counts_in_tactics poison_as_programmed",
-    "fifth_edition": "first_side_edge area_targets leave_out_unplayed",
+    "fifth_edition": "first_side_edge area_targets foes_gang_up leave_out_unplayed",
     "normal_curve": "curve sigma absolute_sigma success_k success_c effect_k effect_c",
     "one_side_rolls": "advantage automatic_results edges death_spiral constitution_offset doubling "
     "other_burdens effects_die criticals cost_of_failure numbers aid delayed_effects without",
