@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "engines/simulate/display.hpp"
@@ -215,19 +216,7 @@ void Field::findWin(const Budget& budget) {
                .then("\n", Remedy{"to rate one of them by a number, add {}", "vary", "", first}));
   }
   adopt(*found);
-  if (!rules_.sources.isUsers(found->span) && found->pieces.size() > 1) {
-    // The kit's labels name a side, which need not be called after its row.
-    const std::vector<std::string> events =
-        odds::eventsOf(program_, setting({0}, {1}, interner_), Event::Kind::Overview, budget);
-    for (const std::string& event : events) {
-      const std::vector<std::string> fields = simulate::fieldsOf(event);
-      if (fields[0] != "verdict" || fields.size() < 2) continue;
-      if (fields[1] == measureFor(0).label) break;
-      measure = {fields[1], fields[1]};
-      pieces_.clear();
-      break;
-    }
-  }
+  if (!rules_.sources.isUsers(found->span)) return followTheKit(budget);
   const auto opensWith = [&](const std::string& knob) {
     std::string label = lowered(measure.label);
     std::string name = lowered(knob);
@@ -236,6 +225,32 @@ void Field::findWin(const Budget& budget) {
     return label.starts_with(name + " ") ? name.size() : 0;
   };
   if (opensWith(second) > opensWith(first)) std::swap(knobs[0], knobs[1]);
+}
+
+// The kit's labels name a side, so one fight is read to see what the first is called and which knob fills it.
+void Field::followTheKit(const Budget& budget) {
+  const std::string ownLabel = measureFor(0).label;
+  std::string fight;
+  std::string firstWins;
+  for (const std::string& event :
+       odds::eventsOf(program_, setting({0}, {1}, interner_), Event::Kind::Overview, budget)) {
+    const std::vector<std::string> fields = simulate::fieldsOf(event);
+    if (fields[0] == "contest" && fight.empty()) fight = fields[1];
+    if (fields[0] == "verdict" && firstWins.empty() && fields.size() > 1) firstWins = fields[1];
+  }
+  if (!firstWins.empty() && firstWins != ownLabel && firstWins != measureFor(1).label) {
+    measure = {firstWins, firstWins};
+    pieces_.clear();
+  }
+  // One name may be part of the other, so the longer is blanked out before the shorter is sought.
+  std::array<std::size_t, 2> places{};
+  const std::size_t longer = names[0].size() >= names[1].size() ? 0 : 1;
+  for (const std::size_t row : {longer, 1 - longer}) {
+    places[row] = fight.find(names[row]);
+    if (places[row] == std::string::npos) return;
+    fight.replace(places[row], names[row].size(), names[row].size(), '\n');
+  }
+  if (places[1] < places[0]) std::swap(knobs[0], knobs[1]);
 }
 
 void Field::findWorth() {

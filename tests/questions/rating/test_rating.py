@@ -148,6 +148,12 @@ class OnTheKit(ProgramTest):
             fight = [f"--set=fight={count} wolf vs bear", "--method=simulate", "--plays=500"]
             self.assertEqual(self.outputs(KIT, *fight)["side 1 wins"]["mean"] > 0.5, wins)
 
+    def test_two_knobs_may_fill_its_sides_in_either_order(self) -> None:
+        self.save("beasts.csv", "name,hp,bite\nrat,3,2\nmole rat,5,3\nking rat,7,4\n")
+        knobs = 'knob a = "rat"; knob b = "king rat"; let fight = "{b} vs {a}" #'
+        found = self.report("rate", KIT.replace("knob fight =", knobs), "--plays=200")
+        self.assertEqual((found["scale"], list(by_name(found))), ("elo", ["king rat", "mole rat", "rat"]))
+
 
 class Items(ProgramTest):
     def test_each_is_rated_by_its_measure(self) -> None:
