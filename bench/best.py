@@ -12,7 +12,7 @@ from timing import MODELS, Bench, Command, Table, duration
 POINTS = 22
 STATS = "strength perception endurance charisma intelligence agility luck"
 DICE = "knob a = [1, 1, 1, 1, 1, 1] in 1..4; knob b = [1, 1, 1, 1, 1, 1] in 1..8; d(a) + d(b)"
-THREE_DICE = Counter(map(sum, itertools.product(range(1, 7), repeat=3)))
+THREE_DICE = Counter(a + b + c for a, b, c in itertools.product(range(1, 7), repeat=3))
 
 
 @functools.cache

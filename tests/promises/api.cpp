@@ -22,6 +22,12 @@ struct Exactly {
 template <class Type>
 constexpr Exactly<Type> the;
 
+template <class... Members>
+constexpr bool countFromZero(Members... members) {
+  int next = 0;
+  return ((static_cast<int>(members) == next++) && ...);
+}
+
 template <class... Things>
 void use(const Things&... /*things*/) {}
 
@@ -439,12 +445,6 @@ void gives(const std::same_as<Type> auto& /*result*/) {}
                 .lowestFirst = the<bool>,
                 .doubtful = the<uint64_t>});
   use(Report{.shortlist = the<optional<Shortlist>>});
-}
-
-template <class... Members>
-constexpr bool countFromZero(Members... members) {
-  int next = 0;
-  return ((static_cast<int>(members) == next++) && ...);
 }
 
 static_assert(countFromZero(Error::Kind::Fault, Error::Kind::Limit, Error::Kind::Interrupted));
