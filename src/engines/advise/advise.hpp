@@ -29,4 +29,7 @@ std::vector<StrategyMap> mapsOf(const solve::BestPlay& best, std::string_view co
 void writeTable(const solve::BestPlay& best, const Budget& budget,
                 const std::function<void(std::string_view)>& write);
 
+/// For a game with `capped` variables.
+std::string wordsForThresholds(const solve::BestPlay& best);
+
 }  // namespace oddsworth::advise

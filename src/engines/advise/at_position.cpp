@@ -10,6 +10,7 @@
 #include "language/compiler/value_text.hpp"
 #include "support/base/ascii.hpp"
 #include "support/base/suggest.hpp"
+#include "support/base/wording.hpp"
 #include "support/values/arithmetic.hpp"
 #include "support/values/pools.hpp"
 
@@ -235,6 +236,11 @@ solve::Spared checkConditions(const ir::Rules& rules, std::string_view condition
   return spared;
 }
 
+std::string wordsForThresholds(const solve::BestPlay& best) {
+  return fmt::format("the furthest value of {} also stands for all beyond it, which the rules treat alike",
+                     inBackquotes(best.capped()));
+}
+
 void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& budget, Strategy& strategy,
               std::vector<Diagnostic>& notes) {
   const std::vector<Choice> choices = choicesOf(best);
@@ -265,6 +271,10 @@ void adviseAt(const solve::BestPlay& best, std::string_view text, const Budget& 
         strategy.advice.push_back(adviceOf(choice, inputs, verdict, best.perfect()->solution()));
       return !strategy.hasMoreAdvice;
     });
+  }
+  if (strategy.advice.empty() && !best.capped().empty()) {
+    refuse(Cause::NeverHappened, fmt::format("no position that was solved has `{}`", trimmed(text)),
+           wordsForThresholds(best) + ", so ask for a nearer one\n" + variablesOf(choices));
   }
   if (strategy.advice.empty())
     refuse(Cause::NeverHappened, fmt::format("no play comes to a choice with `{}`", trimmed(text)),

@@ -36,6 +36,7 @@ constexpr double worthACompound = 0.3;
 constexpr double slight = 1e-9;
 
 using Rows = std::vector<std::uint32_t>;
+using ByRow = std::vector<std::uint8_t>;
 using Sums = std::vector<double>;  // Of regret, by action.
 
 std::size_t bestOf(const Sums& sums) {
@@ -141,7 +142,8 @@ class ListFitter {
 
   double regretLeft() const {
     double sum = 0;
-    for (std::uint32_t row = 0; row < count_; ++row) sum += regret(row, clauses_[firstFit(row, 0)].action);
+    const ByRow firsts = firstFits(0);
+    for (std::uint32_t row = 0; row < count_; ++row) sum += regret(row, clauses_[firsts[row]].action);
     return sum;
   }
 
@@ -243,26 +245,40 @@ class ListFitter {
     return asLeaf;
   }
 
-  bool fits(const Clause& clause, std::uint32_t row) const {
-    return std::ranges::all_of(clause.tests, [&](const Clause::Test& test) {
+  // A feature at a time and without branches, as most of the fitting's time goes here.
+  ByRow fitting(const Clause& clause) const {
+    ByRow fits(count_, 1);
+    for (const Clause::Test& test : clause.tests) {
       const BinnedFeature& binned = features_[test.feature];
-      return binned.lows[binned.levels[row]] >= test.low && binned.highs[binned.levels[row]] <= test.high;
-    });
+      const auto first = std::ranges::lower_bound(binned.lows, test.low) - binned.lows.begin();
+      const auto end = std::ranges::upper_bound(binned.highs, test.high) - binned.highs.begin();
+      const auto width = static_cast<std::uint8_t>(std::max(first, end) - first);
+      const std::uint8_t* level = binned.levels.data();
+      for (std::uint8_t& fit : fits) fit &= static_cast<std::uint8_t>(*level++ - first) < width ? 1 : 0;
+    }
+    return fits;
   }
 
-  std::size_t firstFit(std::uint32_t row, std::size_t from) const {
-    while (!fits(clauses_[from], row)) ++from;
-    return from;
+  // By row, the first clause that fits, of those from `from`. The last always does.
+  ByRow firstFits(std::size_t from) const {
+    ByRow firsts(count_, static_cast<std::uint8_t>(clauses_.size() - 1));
+    for (std::size_t i = clauses_.size() - 1; i-- > from;) {
+      const ByRow fits = fitting(clauses_[i]);
+      const std::uint8_t* fit = fits.data();
+      for (std::uint8_t& first : firsts) first = static_cast<std::uint8_t>(first - *fit++ * (first - i));
+    }
+    return firsts;
   }
 
   void polish(std::size_t index, double price) {
     Clause& clause = clauses_[index];
     // What the clause would save in each position that gets as far as it.
     std::vector<std::pair<std::uint32_t, double>> savings;
+    const ByRow firsts = firstFits(0);
+    const ByRow nexts = firstFits(index + 1);
     for (std::uint32_t row = 0; row < count_; ++row) {
-      if (firstFit(row, 0) < index) continue;
-      const double saving =
-          regret(row, clauses_[firstFit(row, index + 1)].action) - regret(row, clause.action);
+      if (firsts[row] < index) continue;
+      const double saving = regret(row, clauses_[nexts[row]].action) - regret(row, clause.action);
       if (saving != 0) savings.emplace_back(row, saving);
     }
     for (Clause::Test& test : clause.tests) {
@@ -272,8 +288,8 @@ class ListFitter {
         if (std::isinf(bound)) continue;
         const double was = std::exchange(bound, isLow ? -HUGE_VAL : HUGE_VAL);
         std::vector<double> byLevel(binned.lows.size());
-        for (const auto& [row, saving] : savings)
-          byLevel[binned.levels[row]] += fits(clause, row) ? saving : 0;
+        const ByRow fits = fitting(clause);
+        for (const auto& [row, saving] : savings) byLevel[binned.levels[row]] += fits[row] != 0 ? saving : 0;
         double cut = 0;
         double best = price;
         for (std::size_t step = 1; step < byLevel.size(); ++step) {
@@ -289,7 +305,8 @@ class ListFitter {
     std::erase_if(clause.tests,
                   [](const Clause::Test& test) { return std::isinf(test.low) && std::isinf(test.high); });
     double saved = 0;
-    for (const auto& [row, saving] : savings) saved += fits(clause, row) ? saving : 0;
+    const ByRow fits = fitting(clause);
+    for (const auto& [row, saving] : savings) saved += fits[row] != 0 ? saving : 0;
     if (saved <= price) clauses_.erase(clauses_.begin() + static_cast<std::ptrdiff_t>(index));
   }
 

@@ -87,8 +87,9 @@ std::optional<double> TacticEvaluator::solvedLoss(const Tactic& tactic, Slot pla
   plan::Techniques unused;
   plan::stopAtThresholds(amended, {.forSolver = true}, unused);
   try {
-    const solve::Solution own = solve::solve(
-        amended, {held, {false, false, options_.maxSteps}, 2 * best.work + workToSpare}, budget_);
+    solve::Solving solving = solve::solvingWith(options_, held, 2 * best.work + workToSpare);
+    solving.exploring.fractions = false;
+    const solve::Solution own = solve::solve(amended, solving, budget_);
     dearest_ = std::max(dearest_, own.work);
     // A rule may read a count beyond its last threshold, and so have no end of positions where best play has.
     // A far tail that is cut, as of the turns that a count takes, is no such case.

@@ -73,7 +73,7 @@ class DenseLoop {
       : run_(run),
         engine_(run.engine_),
         loop_(loop),
-        stepper_(run.stepper_, run.function_, engine_.meter()),
+        stepper_(run.stepper_, engine_.meter()),
         step_(axis.step),
         name_(run.stepper_.shape(sampled).names[axis.column]),
         trust_(stretchesOnTrust + tableAt(run, sampled).keys.size()),

@@ -73,9 +73,14 @@ struct Positions {
   const Slot* row(std::size_t index) const { return slots.data() + index * width; }
 };
 
+struct RowGraph;
+
 struct Game {
   Outline outline;
   std::deque<Subgame> subgames;  ///< The first is the whole play.
+  /// If the whole play lies in rows, its nodes only have turns where positions were asked for, and even then
+  /// its rolls have no edges.
+  std::shared_ptr<RowGraph> rows;
   Vector<double> chances;
   Vector<math::Fraction> fractions;  ///< The same chances, if they were asked for.
   std::vector<Positions> positions;  ///< By mark, if they were asked for.
@@ -101,11 +106,15 @@ const W& chanceAt(const Game& game, std::size_t index) {
   }
 }
 
+/// Tests compare the first and the last.
+enum class RowUse : std::uint8_t { Never, WhereTheyPay, Always };
+
 struct Exploring {
   bool fractions = false;
   bool keepsPositions = false;
   std::uint64_t maxSteps = 0;
   double tolerance = 1e-18;  ///< The chance that an open-ended roll may leave out.
+  RowUse rows = RowUse::Never;
 };
 
 /// Fills in a game that has only its outline. Throws `Retry`, `OutOfReach`, `Obstacle`, or an `Error` for a

@@ -222,7 +222,8 @@ Diagnostic blameTree(const exact::Stepper& stepper, const State& start, const Su
       fmt::format("a play can go {} ways, and most of them branch off on {}", size, most));
 }
 
-void foreseeSize(const State& start, const Successors& successors, math::Meter& meter, std::uint64_t work) {
+void foreseeSize(const State& start, const Successors& successors, math::Meter& meter, std::uint64_t work,
+                 double speed) {
   constexpr std::uint64_t mostWork = 8'000'000;
   const std::uint64_t end = meter.work() + std::min(work, mostWork);
   exact::Census census;
@@ -246,7 +247,7 @@ void foreseeSize(const State& start, const Successors& successors, math::Meter& 
       state = std::move(next[0]);
     }
   }
-  meter.foresee(census.work() - static_cast<double>(meter.work()));
+  meter.foresee(census.work() / speed - static_cast<double>(meter.work()));
 }
 
 std::optional<Diagnostic> findGrowth(const exact::Stepper& stepper, const State& start,

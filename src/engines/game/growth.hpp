@@ -49,7 +49,8 @@ Diagnostic blameTree(const exact::Stepper& stepper, const State& start, const Su
 Hint allowMoreToSolve(bool isMemory);
 
 /// Spends some `work` on random plays, and throws an `Obstacle` if the game is very likely to outgrow the
-/// meter.
-void foreseeSize(const State& start, const Successors& successors, math::Meter& meter, std::uint64_t work);
+/// meter, even if its moves are made `speed` times as quickly as on the machine.
+void foreseeSize(const State& start, const Successors& successors, math::Meter& meter, std::uint64_t work,
+                 double speed);
 
 }  // namespace oddsworth::game

@@ -66,6 +66,8 @@ struct Tactics {
   bool hasOwnGoals = false;
   bool keepsOutputs = false;
   bool usesStandIns = true;
+  bool usesRows = true;
+  bool hasTriedInPlace = false;  ///< See `plan::Tactics::playsInPlace`.
   plan::Tactics plan{.forSolver = true};
 };
 

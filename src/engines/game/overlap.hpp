@@ -6,7 +6,8 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "engines/game/game.hpp"
+#include "engines/game/mover.hpp"
+#include "engines/game/position_index.hpp"
 
 namespace oddsworth::game {
 
@@ -15,12 +16,19 @@ class Overlap {
  public:
   bool isWatching() const { return edges_ < mostWatched; }
 
-  /// `state` is a hash of the node's state, and of those inputs that outlast the subgame.
-  void addNode(std::uint64_t state, std::size_t edges) {
-    edges_ += edges;
-    if (states_.insert(state).second) edgesInPlace_ += edges;
+  /// Takes the subgame that the mover has just explored. `lasting` is a hash of those inputs that outlast it.
+  void add(Mover& mover, const Subgame& subgame, std::uint64_t lasting) {
+    for (std::uint32_t node = 1; node < subgame.nodes; ++node) {
+      const exact::StopShape& shape = mover.read(node);
+      std::uint64_t hash = mixHash(lasting, mover.stop());
+      for (std::size_t i = 0; i < shape.kinds.size(); ++i)
+        hash = hashOf(hash, shape.kinds[i], mover.key()[i]);
+      const std::size_t edges = subgame.endEdge(node) - subgame.firstEdge(node);
+      edges_ += edges;
+      if (states_.insert(hash).second) edgesInPlace_ += edges;
+    }
+    leaves_ += subgame.leaves.size();
   }
-  void addLeaves(std::size_t leaves) { leaves_ += leaves; }
 
   /// A node that enters a subgame has an edge for each leaf. In place, there would be hardly more edges to
   /// store, and far fewer to follow.

@@ -11,6 +11,13 @@ namespace oddsworth::game {
 /// until there are too many.
 class Rewards {
  public:
+  /// For amounts that will mostly differ.
+  static Rewards uncoded() {
+    Rewards made;
+    made.isCoded_ = false;
+    return made;
+  }
+
   /// Whether no edge adds anything.
   bool empty() const { return size_ == 0; }
   double operator[](std::size_t edge) const {

@@ -13,20 +13,42 @@ constexpr std::int64_t costOfSearching = 16;
 constexpr std::int64_t costOfAdding = 128;
 constexpr std::size_t mostSearched = 128;
 
-// The first column that is outside the range, or else the number of columns.
-std::uint32_t firstOutside(const Vector<Bounds>& range, const Slot* flat) {
-  std::uint32_t column = 0;
-  while (column < range.size() && flat[column] >= range[column].low && flat[column] <= range[column].high)
-    ++column;
-  return column;
+bool isOutside(Bounds bounds, Slot value) { return value < bounds.low || value > bounds.high; }
+
+bool isInRange(const Vector<Bounds>& range, const Slot* flat) {
+  for (const Bounds bounds : range) {
+    if (isOutside(bounds, *flat++)) return false;
+  }
+  return true;
+}
+
+// For a state that is outside a range: a pinned column with its value if one differs, and otherwise a column
+// with the side that it is on.
+std::pair<std::uint32_t, Slot> wayOutOf(const Vector<Bounds>& range, const Slot* flat) {
+  std::pair<std::uint32_t, Slot> way;
+  for (auto column = static_cast<std::uint32_t>(range.size()); column-- > 0;) {
+    if (!isOutside(range[column], flat[column])) continue;
+    if (range[column].low == range[column].high) return {column, flat[column]};
+    way = {column, flat[column] < range[column].low ? 0 : 1};
+  }
+  return way;
 }
 
 }  // namespace
 
-SharedMoves::Fan* SharedMoves::find(std::uint32_t form, const Slot* flat) {
+SharedMoves::Known& SharedMoves::knownOf(std::uint32_t form) {
   if (form >= known_.size()) known_.resize(form + 1, {{}, nullptr, firstCredit});
-  Known& known = known_[form];
-  const auto holds = [&](const Fan* fan) { return firstOutside(fan->range_, flat) == fan->range_.size(); };
+  return known_[form];
+}
+
+void SharedMoves::trust(std::uint32_t form) {
+  Known& known = knownOf(form);
+  known.credit = std::max(known.credit, costOfAdding);
+}
+
+SharedMoves::Fan* SharedMoves::find(std::uint32_t form, const Slot* flat) {
+  Known& known = knownOf(form);
+  const auto holds = [&](const Fan* fan) { return isInRange(fan->range_, flat); };
   const auto share = [&](Fan* fan) {
     known.credit += creditForSharing;
     return known.last = fan;
@@ -35,9 +57,9 @@ SharedMoves::Fan* SharedMoves::find(std::uint32_t form, const Slot* flat) {
   missing_ = {0, 0, form};
   for (auto found = branches_.find(missing_); found != branches_.end(); found = branches_.find(missing_)) {
     const Twig& twig = found->second;
-    const std::uint32_t column = firstOutside(twig.fan->range_, flat);
-    if (column == twig.fan->range_.size()) return share(twig.fan);
-    missing_ = {twig.number, column, flat[column]};
+    if (holds(twig.fan)) return share(twig.fan);
+    const auto [column, value] = wayOutOf(twig.fan->range_, flat);
+    missing_ = {twig.number, column, value};
   }
   known.credit += creditForAState;
   if (known.credit < costOfAdding) return nullptr;
@@ -72,7 +94,7 @@ std::vector<std::uint32_t> SharedMoves::dropRepeats(Arrivals& arrivals, const st
     *next++ = fromReal(arrival.earned);
     for (Term& term : arrival.terms) {
       if (term.column >= 0 && range[term.column].low == range[term.column].high)
-        term = {Term::constant, range[term.column].low + term.offset};
+        term = Term::known(range[term.column].low + term.offset);
       *next++ = term.column;
       *next++ = term.offset;
     }
@@ -152,10 +174,9 @@ void SharedMoves::follow(Fan& fan, const Slot* flat, Subgame& subgame, double si
       const auto [form, corner] = corners_[edge.bundle];
       target = states_.addCell(bundle.form, *form, corner + edge.distance);
     } else if (bundle.form != States::noForm) {
-      for (std::size_t i = 0; i < bundle.columns.size(); ++i) {
-        const std::int32_t source = bundle.columns[i].source;
-        flat_[i] = (source < 0 ? 0 : flat[source]) + fan.offsets_[edge.offsets + i];
-      }
+      Slot* next = flat_.data();
+      fan.visitTerms(static_cast<std::size_t>(&edge - fan.edges_.data()),
+                     [&](Term term) { *next++ = (term.column < 0 ? 0 : flat[term.column]) + term.offset; });
       target = states_.addFlat(bundle.form, flat_.data());
     }
     subgame.addEdge(target, edge.earned * sign);

@@ -17,6 +17,7 @@ struct Move {
   Turn turn = Turn::Leaf;
   std::uint32_t detail = 0;
   std::uint8_t player = 0;
+  bool sticks = false;  ///< It is a roll that may never end, which is then its last edge.
 };
 
 class SharedMoves {
@@ -25,6 +26,17 @@ class SharedMoves {
   class Fan {
    public:
     Move move;
+
+    const Vector<Bounds>& range() const { return range_; }
+    std::size_t size() const { return edges_.size(); }
+    double earned(std::size_t edge) const { return edges_[edge].earned; }
+    std::uint32_t formAfter(std::size_t edge) const { return bundles_[edges_[edge].bundle].form; }
+    /// Gives each column of the state that an edge leads to.
+    void visitTerms(std::size_t edge, auto visit) const {
+      const Slot* offset = offsets_.data() + edges_[edge].offsets;
+      for (const Column& column : bundles_[edges_[edge].bundle].columns)
+        visit(Term{column.source, 1, *offset++});
+    }
 
    private:
     friend class SharedMoves;
@@ -61,6 +73,8 @@ class SharedMoves {
 
   /// The fan whose range holds this state, if one is known.
   Fan* find(std::uint32_t form, const Slot* flat);
+  /// Has the next `find` and `mayAdd` for a form try their hardest.
+  void trust(std::uint32_t form);
   /// After `find` has failed: whether it is worth making one.
   bool mayAdd(std::uint32_t form);
   /// After that.
@@ -95,6 +109,7 @@ class SharedMoves {
     std::int64_t credit = 0;
   };
 
+  Known& knownOf(std::uint32_t form);
   bool findCorners(Fan& fan, const Slot* flat);
   void plant(std::uint32_t form, Fan& fan);
 

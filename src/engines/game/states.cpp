@@ -90,16 +90,19 @@ std::uint32_t States::formFor(std::uint32_t stop, const std::vector<Spelling>& s
     if (forms_[number].spellings == spellings) return number;
   }
   std::vector<Kind> kinds;
+  std::vector<Form::Name> names;
   const Spelling* spelling = spellings.data();
-  for (const Kind kind : stepper_.shape(stop).kinds) {
-    const Spelling own = kind == Kind::List ? *spelling++ : Spelling{};
-    if (own.layout == nullptr) {
-      kinds.push_back(kind);
-    } else {
-      kinds.insert(kinds.end(), std::size_t{own.length} * own.layout->stride, Kind::Int);
+  const exact::StopShape& shape = stepper_.shape(stop);
+  for (std::size_t i = 0; i < shape.kinds.size(); ++i) {
+    const Spelling own = shape.kinds[i] == Kind::List ? *spelling++ : Spelling{};
+    const std::size_t columns = own.layout == nullptr ? 1 : own.slots();
+    kinds.insert(kinds.end(), columns, own.layout == nullptr ? shape.kinds[i] : Kind::Int);
+    for (std::size_t item = 0; item < columns; ++item) {
+      const auto before = std::ranges::count(names, shape.names[i], &Form::Name::first);
+      names.emplace_back(shape.names[i], static_cast<std::size_t>(before));
     }
   }
-  forms_.push_back({stop, spellings, std::move(kinds)});
+  forms_.push_back({stop, spellings, std::move(kinds), std::move(names)});
   return byStop_[stop].emplace_back(static_cast<std::uint32_t>(forms_.size() - 1));
 }
 
@@ -201,16 +204,19 @@ void States::readFlat(std::uint32_t node, Slot* flat) const {
 void States::read(std::uint32_t node, Slot* key) {
   if (!spreads_) return readFlat(node, key);
   readFlat(node, flat_.data());
-  const Form& form = forms_[formOf(node)];
+  gather(formOf(node), flat_.data(), key);
+}
+
+void States::gather(std::uint32_t number, const Slot* flat, Slot* key) {
+  const Form& form = forms_[number];
   const Spelling* spelling = form.spellings.data();
-  const Slot* flat = flat_.data();
   for (const Kind kind : stepper_.shape(form.stop).kinds) {
     const Spelling own = kind == Kind::List ? *spelling++ : Spelling{};
     if (own.layout == nullptr) {
       *key++ = *flat++;
     } else {
       *key++ = fromList(stepper_.interner().intern(own.layout, flat, own.length));
-      flat += std::size_t{own.length} * own.layout->stride;
+      flat += own.slots();
     }
   }
 }

@@ -7,10 +7,11 @@
 #include <deque>
 
 #include "engines/exact/key_table.hpp"
-#include "engines/exact/stepper.hpp"
+#include "engines/exact/range_machine.hpp"
 
 namespace oddsworth::game {
 
+using exact::Spelling;
 using math::Vector;
 
 /// One column of a box.
@@ -26,20 +27,15 @@ struct Axis {
   }
 };
 
-/// How one column of a stop's key is written. A short list of numbers, such as the players' scores, is spread
-/// over a column for each.
-struct Spelling {
-  const Layout* layout = nullptr;  ///< Null unless it is spread.
-  std::uint32_t length = 0;
-
-  friend bool operator==(const Spelling&, const Spelling&) = default;
-};
-
 /// The states at one stop whose keys are spelled alike. Such a key is called flat.
 struct Form {
+  /// A variable, and how many columns before this one are of the same, as a list's items are.
+  using Name = std::pair<std::uint32_t, std::size_t>;
+
   std::uint32_t stop = 0;
   std::vector<Spelling> spellings;  ///< One for each list in the stop's key.
   std::vector<Kind> kinds;
+  std::vector<Name> names;
   std::uint32_t size = 0;
 
   std::vector<Axis> axes{};
@@ -85,8 +81,9 @@ class States {
   Form& form(std::uint32_t number) { return forms_[number]; }
 
   void readFlat(std::uint32_t node, Slot* flat) const;
-  /// Gives the stop's own key, with its lists interned.
+  /// These give the stop's own key, with its lists interned.
   void read(std::uint32_t node, Slot* key);
+  void gather(std::uint32_t number, const Slot* flat, Slot* key);
 
  private:
   struct Place {

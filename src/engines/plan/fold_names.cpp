@@ -62,7 +62,12 @@ std::pair<std::string, const Type*> nameOfFold(const Rules& rules, const Functio
     return {words, item};
   const std::uint32_t own = slot < node.results.size() ? function.values[node.results[slot]].name : 0;
   if (own != 0 && !addsMore) return {fmt::format("{} of {}", rules.names[own], list), rules.nameTypes[own]};
-  return {fmt::format("(kept of {} for line {})", list, rules.sources.line(node.span)), nullptr};
+  const bool isQuotable = rules.sources.isUsers(node.span) && text.size() <= longestName &&
+                          text.find('\n') == std::string_view::npos;
+  const std::string reader =
+      isQuotable ? std::string(text) : fmt::format("line {}", rules.sources.line(node.span));
+  const std::string part = fold.start.size() == 1 ? "" : fmt::format("part {} of ", slot + 1);
+  return {fmt::format("({}what {} has read of {})", part, reader, list), nullptr};
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ struct Tactics {
   bool forSolver = false;   ///< The solver runs the first function, and keeps each of its states for good.
   bool summarisesLoops = false;  ///< For the solver: summarise loops that it would rather play in place.
   Keeping keeping = Keeping::Together;
+  bool playsInPlace = false;  ///< For the solver: summarise nothing that reads the position, but for pools.
 };
 
 /// Takes a program that has been simplified with free roll order. May throw an `Obstacle`.

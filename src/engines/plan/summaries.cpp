@@ -10,6 +10,12 @@
 namespace oddsworth::plan {
 namespace {
 
+bool goesThroughFaces(const Node& node) {
+  return isLoop(node) && std::ranges::any_of(node.regions[0].nodes, [](const Node& inner) {
+           return inner.op == Op::Stop && isOneOf(kindOf(inner), {StopKind::Split, StopKind::Deal});
+         });
+}
+
 class Summariser {
  public:
   Summariser(Function& function, const EffectTable& effects, std::deque<Function>& functions,
@@ -23,6 +29,7 @@ class Summariser {
   void run(Tactics tactics) {
     summarisesLoops_ = tactics.summarisesLoops;
     keepsEveryState_ = tactics.forSolver;
+    playsInPlace_ = tactics.playsInPlace;
     measure(function_.body);
     now_ = 0;
     rewrite(function_.body, tactics.forSolver || !function_.body.parameters.empty());
@@ -102,6 +109,8 @@ class Summariser {
     const bool inputsVary =
         std::any_of(inputs.begin(), inputs.end(), [&](Id id) { return ranges_[id].varies; });
     if (summarisesLoops_) return true;
+    if (playsInPlace_ && inputsVary && std::ranges::none_of(block.regions[0].nodes, goesThroughFaces))
+      return false;
     if (!keepsEveryState_ && !playsOut && branchesOnState(block, inputs) &&
         (!othersVary || branchesOnState(block, block.results)))
       return false;
@@ -173,6 +182,7 @@ class Summariser {
   std::uint32_t now_ = 0;
   bool summarisesLoops_ = false;
   bool keepsEveryState_ = false;
+  bool playsInPlace_ = false;
 };
 
 }  // namespace

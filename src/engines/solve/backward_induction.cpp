@@ -13,9 +13,6 @@ namespace {
 using game::Game;
 using game::Subgame;
 
-// A tail that was cut might have been worth this many times the largest value that was met, in all its rolls,
-// and as much again for each step of the longest play.
-constexpr double cutAllowance = 1000;
 constexpr double worthShifting = 4;
 constexpr std::size_t unfoldedEdgesPerUnit = 256;
 constexpr std::size_t nodesBetweenReports = 1 << 12;
@@ -26,9 +23,9 @@ constexpr std::uint32_t outside = Circuit::outside;
 template <class W>
 class Solver {
  public:
-  Solver(const Game& game, bool mustEnd, const Budget& budget, math::Meter& meter)
+  Solver(const Game& game, const Subgame& play, bool mustEnd, const Budget& budget, math::Meter& meter)
       : game_(game),
-        play_(game.subgames[0]),
+        play_(play),
         mustEnd_(mustEnd),
         budget_(budget),
         meter_(meter),
@@ -43,19 +40,17 @@ class Solver {
     const std::uint32_t height = solveAll();
     found_.values.reserve(play_.nodes);
     for (const Known& known : known_) found_.values.push_back(math::approximate(known.value));
-    double largest = 1;
-    for (const double value : found_.values) largest = std::max(largest, std::abs(value));
-    for (const Subgame& subgame : game_.subgames) {
-      for (const double amount : subgame.rewards.amounts()) largest = std::max(largest, std::abs(amount));
-    }
     const double inLast = std::abs(found_.values[0]) * rounding * 2;
-    found_.tailError = game_.cut * (cutAllowance + height) * largest;
-    found_.error = (math::isFraction<W> ? 0 : known_[0].error + inLast) + found_.tailError;
+    found_.error = math::isFraction<W> ? 0 : known_[0].error + inLast;
+    found_.steps = height;
     if constexpr (math::isFraction<W>) {
       if (game_.cut == 0) found_.fraction = known_[0].value.text();
     }
     return std::move(found_);
   }
+
+  /// After `run`: the most by which a node's value is off.
+  double errorAt(std::uint32_t node) const { return known_[node].error + std::abs(known_[node].tail); }
 
  private:
   using Members = std::span<const std::uint32_t>;
@@ -136,7 +131,8 @@ class Solver {
     } else {
       solveAlone(members[0]);
     }
-    if ((done_ + members.size()) / nodesBetweenReports != done_ / nodesBetweenReports)
+    if ((done_ + members.size()) / nodesBetweenReports != done_ / nodesBetweenReports &&
+        &play_ == &game_.subgames[0])
       budget_.report({"states", done_, play_.nodes});
     done_ += members.size();
   }
@@ -331,17 +327,21 @@ class Solver {
       bool allEnd = true;
       circuit_.clear();
       for (const std::uint32_t node : members) {
-        circuit_.addNode(node);
+        circuit_.addNode(play_.turns[node], play_.details[node]);
+        const bool isRoll = play_.turns[node] == Turn::Chance;
         for (std::uint32_t edge = play_.firstEdges[node]; edge < play_.firstEdges[node + 1]; ++edge) {
           const std::uint32_t to = play_.targets[edge];
           circuit_.addWay(known_[to].local,
-                          known_[to].local == outside ? beyond(base, edge) : play_.reward(edge));
+                          known_[to].local == outside ? beyond(base, edge) : play_.reward(edge),
+                          isRoll ? game_.chances[play_.details[node] + edge - play_.firstEdges[node]] : 0);
           after = std::max(after, known_[to].error);
           allEnd = allEnd && ends(to);
         }
       }
       for (const std::uint32_t node : members) known_[node].local = outside;
-      if (!allEnd || !circuit_.solve()) return false;
+      // A play most likely comes into the cycle at its head.
+      const auto first = static_cast<std::uint32_t>(std::ranges::min_element(members) - members.begin());
+      if (!allEnd || !circuit_.solve(first)) return false;
       for (std::uint32_t i = 0; i < members.size(); ++i) {
         setValue(members[i], base, circuit_.value(i));
         known_[members[i]].error = after + circuit_.error(i);
@@ -573,8 +573,25 @@ math::Fraction asFraction(double reward, double denominator) {
 }
 
 Values findValues(const Game& game, bool mustEnd, const Budget& budget, math::Meter& meter) {
-  if (!game.fractions.empty()) return Solver<math::Fraction>(game, mustEnd, budget, meter).run();
-  return Solver<double>(game, mustEnd, budget, meter).run();
+  const Subgame& play = game.subgames[0];
+  if (!game.fractions.empty()) return Solver<math::Fraction>(game, play, mustEnd, budget, meter).run();
+  return Solver<double>(game, play, mustEnd, budget, meter).run();
+}
+
+std::optional<Estimates> solvePiece(const Game& game, const Subgame& piece, const Budget& budget,
+                                    math::Meter& meter) {
+  try {
+    Solver<double> solver(game, piece, false, budget, meter);
+    Values found = solver.run();
+    if (found.mayGoOn()) return std::nullopt;
+    Estimates estimates{std::move(found.values)};
+    for (std::uint32_t node = 0; node < piece.nodes; ++node) estimates.errors.push_back(solver.errorAt(node));
+    return estimates;
+  } catch (const NoValue&) {
+    return std::nullopt;
+  } catch (const game::Retry&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace oddsworth::solve

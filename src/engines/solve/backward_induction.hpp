@@ -4,6 +4,7 @@
 // position that is in no cycle takes one step, and only true cycles need policy iteration. Every value comes
 // with a bound on its rounding. It needs every position in memory.
 
+#include <optional>
 #include <string>
 
 #include "engines/solve/policy_iteration.hpp"
@@ -18,6 +19,7 @@ struct Values {
   Picks picks;
   double error = 0;            ///< The most by which the start's value is off.
   double tailError = 0;        ///< The part of that which allows for cut tails.
+  std::uint64_t steps = 0;     ///< The most in a play, if a tail was cut. A cycle counts as one.
   std::string fraction;        ///< Of the start, if the game has fractions.
   std::vector<bool> circling;  ///< By edge: the options that a play could go on taking for ever.
 
@@ -37,5 +39,16 @@ math::Fraction asFraction(double reward, double denominator);
 /// In a `NoValue`, the node is one of the whole play's.
 /// Also throws `game::Retry`, an `Obstacle`, and a `Fault` for a reward that is no fraction.
 Values findValues(const game::Game& game, bool mustEnd, const Budget& budget, math::Meter& meter);
+
+/// By node: its value, and the most by which that is off.
+struct Estimates {
+  Vector<double> values;
+  Vector<double> errors{};
+};
+
+/// Solves some of a game's positions, which are laid out as a whole play is. Nothing if some way of playing
+/// might stay among them for ever.
+std::optional<Estimates> solvePiece(const game::Game& game, const game::Subgame& piece, const Budget& budget,
+                                    math::Meter& meter);
 
 }  // namespace oddsworth::solve

@@ -35,10 +35,7 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
       held_(readAsWritten(*program.rules, options.asWritten)),
       mostWork_(workAllowed(options, wanted.mostWork)),
       goal_(goalOf(*program.rules, Goal::Play::Best)) {
-  if (!wanted.everyValue) {
-    plan::Techniques unused;
-    capped_ = plan::stopAtThresholds(open_, {.forSolver = true}, unused);
-  }
+  if (!wanted.everyValue) stopAtThresholds();
   // The sides already leave out whoever is held.
   if (!sides_.empty()) held_.first = held_.second = false;
   if (options.lookAhead && options.fractions)
@@ -59,7 +56,7 @@ BestPlay::BestPlay(const ir::Program& program, const ir::KnobValues& knobs, Want
   try {
     // The comparisons come first, as they are quick and they bound the answer.
     if (wanted.comparisons) compareWithDefaults();
-    if (options.lookAhead || !solveExactly()) {
+    if (options.lookAhead || !solveExactly(wanted.isPlayed)) {
       if (wanted.comparisons)
         rolloutWorths_ = std::make_unique<RolloutWorths>(open_, held_, options_, budget_);
       isUnsolved_ = true;
@@ -87,13 +84,17 @@ ir::Program BestPlay::forTwoSides(ir::Program program) const {
   return sides_.empty() ? std::move(program) : betweenSides(sides_, std::move(program));
 }
 
-Solving BestPlay::solving(game::AsWritten held, std::uint64_t mostWork) const {
-  return {std::move(held), {options_.fractions, false, options_.maxSteps}, mostWork};
+// Returns whether that changed the rules.
+bool BestPlay::stopAtThresholds() {
+  if (std::exchange(hasStoppedAtThresholds_, true)) return false;
+  plan::Techniques unused;
+  capped_ = plan::stopAtThresholds(open_, {.forSolver = true}, unused);
+  return !capped_.empty();
 }
 
 std::optional<Goal::Figure> BestPlay::tryToSolve(const game::AsWritten& held, std::uint64_t mostWork) {
   try {
-    return figureOf(solve(open_, solving(held, mostWork), budget_));
+    return figureOf(solve(open_, solvingWith(options_, held, mostWork), budget_));
   } catch (const Valueless&) {
     return Goal::Figure{};
   } catch (const game::OutOfReach&) {
@@ -117,9 +118,9 @@ void BestPlay::findReplies(std::uint64_t mostWork) {
   }
 }
 
-bool BestPlay::solveExactly() {
-  Solving all = solving(held_, mostWork_);
-  all.exploring.keepsPositions = true;
+bool BestPlay::solveExactly(bool isPlayed) {
+  Solving all = solvingWith(options_, held_, mostWork_);
+  all.exploring.keepsPositions = isPlayed;
   all.usesStandIns = spared_.allowsStandIns;
   all.soFar = &soFar_;
   try {
@@ -128,6 +129,7 @@ bool BestPlay::solveExactly() {
     if (valueless.isUnbounded) throw Endless(Error::Kind::Fault, valueless.why);
     throw Error(Error::Kind::Fault, valueless.why);
   } catch (const game::OutOfReach& refusal) {
+    if (stopAtThresholds()) return solveExactly(isPlayed);
     if (refusal.isInfinite) throw Error(Error::Kind::Fault, refusal.why);
     notes_.push_back(unsolvable(refusal.why, options_));
     return false;

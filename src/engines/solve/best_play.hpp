@@ -22,9 +22,10 @@ struct Wanted {
   passes::Events events = passes::Events::Dropped;
   std::vector<Slot> sides{};  ///< For rules with goals by player, as `betweenSides` takes them.
   Spared spared{};
-  /// Positions beyond a threshold stay apart, as one of them may be asked about.
+  /// Positions beyond a threshold stay apart, as one of them may be asked about, unless they are too many.
   bool everyValue = false;
   std::uint64_t mostWork = workUnderAuto;  ///< Under `auto`.
+  bool isPlayed = true;  ///< If not, only the goal may be asked for, and no position is kept.
 };
 
 /// The note for a game that is left to bots for this reason. Throws it if the options allow no estimate.
@@ -64,11 +65,11 @@ class BestPlay {
 
  private:
   ir::Program withChoices(const ir::Program& program, const ir::KnobValues& knobs, passes::Events events);
-  Solving solving(game::AsWritten held, std::uint64_t mostWork) const;
   std::optional<Goal::Figure> tryToSolve(const game::AsWritten& held, std::uint64_t mostWork);
+  bool stopAtThresholds();
   void compareWithDefaults();
   void findReplies(std::uint64_t mostWork);
-  bool solveExactly();
+  bool solveExactly(bool isPlayed);
   void noteIdlePlayers(std::array<bool, 2> chooses);
   void findLosses();
   void keepBoundsSoFar();
@@ -83,6 +84,7 @@ class BestPlay {
   std::set<std::string> capped_;
   game::AsWritten held_;
   std::uint64_t mostWork_;
+  bool hasStoppedAtThresholds_ = false;
   bool hasTwoPlayers_ = false;
   bool isUnsolved_ = false;
   Goal goal_;

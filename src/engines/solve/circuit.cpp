@@ -25,16 +25,18 @@ std::uint32_t Circuit::sortFrom(std::uint32_t head) {
   }
   order_.clear();
   path_.assign(1, head);
-  while (!path_.empty()) {
+  for (std::uint32_t root = 0; order_.size() < members_.size();) {
+    if (path_.empty()) {
+      while (members_[root].search == Search::Done) ++root;
+      path_.push_back(root);
+    }
     Member& member = members_[path_.back()];
     member.search = Search::Open;
-    const std::size_t end =
-        path_.back() + 1 < members_.size() ? members_[path_.back() + 1].firstWay : ways_.size();
     const auto isSettled = [&](std::uint32_t to) {
       return to == outside || to == head || members_[to].search == Search::Done;
     };
-    while (member.nextWay < end && isSettled(ways_[member.nextWay].to)) ++member.nextWay;
-    if (member.nextWay == end) {
+    while (member.nextWay < member.endWay && isSettled(ways_[member.nextWay].to)) ++member.nextWay;
+    if (member.nextWay == member.endWay) {
       member.search = Search::Done;
       order_.push_back(path_.back());
       path_.pop_back();
@@ -48,22 +50,21 @@ std::uint32_t Circuit::sortFrom(std::uint32_t head) {
 }
 
 void Circuit::pass(std::uint32_t head, double guess, double nearness) {
-  const game::Subgame& play = game_.subgames[0];
   std::size_t edges = ways_.size();
   for (const std::uint32_t number : order_) {
     Member& member = members_[number];
-    const std::uint32_t count = play.firstEdges[member.node + 1] - play.firstEdges[member.node];
+    const std::uint32_t count = member.endWay - member.firstWay;
     const auto reached = [&](std::uint32_t i) {
       const Way& way = ways_[member.firstWay + i];
       if (way.to == outside) return Trend{way.worth, 1, 1, 2 * std::abs(way.worth)};
       const Trend there = way.to == head ? Trend{guess, 0, 0, 0} : members_[way.to].trend;
       return way.worth == 0 ? there : there.plus(way.worth);
     };
-    if (play.turns[member.node] != Turn::Subgame) {
-      member.trend = Trend::at(game_, play, member.node, nearness, reached);
+    if (member.turn != Turn::Subgame) {
+      member.trend = Trend::at(member.turn, count, chances_.data() + member.firstWay, nearness, reached);
       continue;
     }
-    const game::Subgame& subgame = game_.subgames[play.details[member.node]];
+    const game::Subgame& subgame = game_.subgames[member.subgame];
     if (inside_.size() < subgame.unfoldedNodes) inside_.resize(subgame.unfoldedNodes);
     for (std::uint32_t i = 0; i < count; ++i) inside_[subgame.leaves[i]] = reached(i);
     unfold(game_, subgame, inside_.data(), nearness);
@@ -73,10 +74,7 @@ void Circuit::pass(std::uint32_t head, double guess, double nearness) {
   meter_.spend(1 + edges / waysPerUnit);
 }
 
-bool Circuit::solve() {
-  // A play most likely comes into the cycle at its head.
-  auto head =
-      static_cast<std::uint32_t>(std::ranges::min_element(members_, {}, &Member::node) - members_.begin());
+bool Circuit::solve(std::uint32_t head) {
   for (int tries = 1;; ++tries) {
     const std::uint32_t other = sortFrom(head);
     if (std::exchange(head, other) == other) break;

@@ -19,17 +19,24 @@ class Circuit {
   void clear() {
     members_.clear();
     ways_.clear();
+    chances_.clear();
   }
-  /// Adds a node of the whole play. Members are numbered in this order.
-  void addNode(std::uint32_t node) { members_.push_back({node, static_cast<std::uint32_t>(ways_.size())}); }
+  /// Members are numbered in this order. `subgame` is only read if that is its turn.
+  void addNode(Turn turn, std::uint32_t subgame) {
+    const auto first = static_cast<std::uint32_t>(ways_.size());
+    members_.push_back({turn, subgame, first, first});
+  }
   /// For each of its edges: the member it leads to and its reward, or `outside` and all that it is worth.
-  void addWay(std::uint32_t to, double worth) {
+  void addWay(std::uint32_t to, double worth, double chance) {
     Way& way = ways_.emplace_back();
     way.to = to;
     way.worth = worth;
+    chances_.push_back(chance);
+    ++members_.back().endWay;
   }
 
-  bool solve();
+  /// `head` is a guess at it. Members need not all be in the cycle.
+  bool solve(std::uint32_t head);
   double value(std::uint32_t member) const { return members_[member].trend.value; }
   /// Beyond that of what lies outside.
   double error(std::uint32_t member) const;
@@ -37,8 +44,10 @@ class Circuit {
  private:
   enum class Search : std::uint8_t { Waiting, Open, Done };
   struct Member {
-    std::uint32_t node = 0;
+    Turn turn = Turn::Chance;
+    std::uint32_t subgame = 0;
     std::uint32_t firstWay = 0;
+    std::uint32_t endWay = 0;
     std::uint32_t nextWay = 0;
     Search search = Search::Waiting;
     Trend trend{};
@@ -55,7 +64,8 @@ class Circuit {
   math::Meter& meter_;
   math::Vector<Member> members_;
   math::Vector<Way> ways_;
-  math::Vector<std::uint32_t> order_;  // Each after those that it leads to, but for the head, which is last.
+  math::Vector<double> chances_;       // By way.
+  math::Vector<std::uint32_t> order_;  // Each after those that it leads to, the head apart.
   math::Vector<std::uint32_t> path_;
   math::Vector<Trend> inside_;
   double errorAtHead_ = 0;

@@ -74,8 +74,9 @@ class ExactGoals {
 
   Solution solveWithinAllowance(const ir::Program& program, bool fractions) {
     const std::uint64_t mostWork = used_ / fullShares < allowed_ ? allowed_ : 1;
-    Solution solution =
-        solve(program, {allDefaults(), {fractions, false, options_.maxSteps}, mostWork}, budget_);
+    Solving solving = solvingWith(options_, allDefaults(), mostWork);
+    solving.exploring.fractions = fractions;
+    Solution solution = solve(program, solving, budget_);
     used_ += solution.work;
     return solution;
   }

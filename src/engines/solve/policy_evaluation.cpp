@@ -14,6 +14,9 @@ constexpr std::size_t mostEliminatedAtOnce = 16;
 constexpr double mostSweeps = 3000;
 constexpr double fewestSweeps = 100;
 constexpr std::size_t sweepsBeforeJudging = 30;
+// A leap is made once its length changes by less than this share from sweep to sweep.
+constexpr double steadyLeap = 1e-3;
+constexpr int mostLeaps = 8;
 constexpr std::size_t movesPerUnit = 12;
 
 template <class W>
@@ -191,6 +194,9 @@ void PolicyEvaluator<W>::prepare(Members members, bool isClosed) {
 
 // A small change proves nothing, as a cycle may be left once in a million turns. So beside each value goes
 // the share of it that still rests on the first guess. Returns false if that share falls too slowly.
+//
+// After a while, all the values are off by nearly the same multiple of their shares. Adding that gives a far
+// better first guess to start again from (Aitken's extrapolation). A poor leap only costs time.
 template <class W>
 bool PolicyEvaluator<W>::iterate(Members members, const Vector<W>& guesses) {
   if constexpr (math::isFraction<W>) {
@@ -211,6 +217,10 @@ bool PolicyEvaluator<W>::iterate(Members members, const Vector<W>& guesses) {
       firsts.push_back(static_cast<std::uint32_t>(targets.size()));
       found.push_back({guesses[node], 1});
     }
+    Vector<double> firstGuesses;
+    for (const Guess& guess : found) firstGuesses.push_back(guess.value);
+    double leap = 0;
+    int leaps = 0;
     double shareBefore = 1;
     double sweepsThatCount = 1;  // The roundings of a sweep fade just as the first guess does.
     for (std::size_t sweep = 1;; ++sweep) {
@@ -218,19 +228,32 @@ bool PolicyEvaluator<W>::iterate(Members members, const Vector<W>& guesses) {
       double share = 0;
       double moved = 0;
       double largest = 0;
+      Guess change{0, 0};
       for (std::size_t i = count; i-- > 0;) {
         Guess next{sums_[i], 0};
         for (std::uint32_t k = firsts[i], end = firsts[i + 1]; k < end; ++k) {
           next.value += chances[k] * found[targets[k]].value;
           next.share += chances[k] * found[targets[k]].share;
         }
+        change = {change.value + (next.value - found[i].value), change.share + (found[i].share - next.share)};
         found[i] = next;
         share = std::max(share, next.share);
-        moved = std::max(moved, std::abs(next.value - guesses[members[i]]));
+        moved = std::max(moved, std::abs(next.value - firstGuesses[i]));
         largest = std::max(largest, std::abs(next.value));
       }
       sweepsThatCount += share;
       if (share <= 0.5 && 2 * share * moved <= 4 * rounding * largest) break;
+      const double lastLeap = std::exchange(leap, change.share > 0 ? change.value / change.share : 0);
+      const bool isWorthLeaping = share * std::abs(leap) * steadyLeap > rounding * largest;
+      if (leaps < mostLeaps && isWorthLeaping && std::abs(leap - lastLeap) < steadyLeap * std::abs(leap)) {
+        for (std::size_t i = 0; i < count; ++i)
+          found[i] = {firstGuesses[i] = found[i].value + found[i].share * leap, 1};
+        ++leaps;
+        sweep = 0;
+        leap = 0;
+        shareBefore = sweepsThatCount = 1;
+        continue;
+      }
       if (sweep % sweepsBeforeJudging != 0) continue;
       const double fall = std::log(shareBefore / share) / sweepsBeforeJudging;
       if (!(fall * std::clamp(static_cast<double>(count), fewestSweeps, mostSweeps) > -std::log(rounding)))

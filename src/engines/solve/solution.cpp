@@ -8,6 +8,8 @@
 #include "engines/exact/retries.hpp"
 #include "engines/exact/tails.hpp"
 #include "engines/game/growth.hpp"
+#include "engines/game/row_graph.hpp"
+#include "engines/solve/row_sweeps.hpp"
 
 namespace oddsworth::solve {
 namespace {
@@ -17,6 +19,9 @@ constexpr std::uint64_t workForAFraction = 100'000'000;
 // For following a tail further: one that is seen to move the goal, and one that only might.
 constexpr std::uint64_t workToSettle = 10'000'000;
 constexpr std::uint64_t workToBeSure = 1'000'000;
+// A tail that was cut might have been worth this many times the largest value that was met, in all its rolls,
+// and as much again for each step of the longest play.
+constexpr double cutAllowance = 1000;
 // The allowance for a tail is a thousand times what it seems to hold, so this share of the goal is harmless.
 constexpr double harmlessTail = 1e-6;
 // What is harmless beside a goal of 0.
@@ -63,23 +68,41 @@ Valueless valueless(const ir::Rules& rules, const game::Game& game, NoValue::Rea
   return {why, true};
 }
 
+void allowForTails(const game::Game& game, Values& values) {
+  if (game.cut == 0) return;
+  double largest = 1;
+  const auto meet = [&](const Vector<double>& amounts) {
+    for (const double amount : amounts) largest = std::max(largest, std::abs(amount));
+  };
+  meet(values.values);
+  for (const game::Subgame& subgame : game.subgames) meet(subgame.rewards.amounts());
+  if (game.rows) meet(game.rows->rewards);
+  values.tailError = game.cut * (cutAllowance + static_cast<double>(values.steps)) * largest;
+  values.error += values.tailError;
+}
+
 Solution attempt(const ir::Program& program, const Solving& solving, const game::Tactics& tactics,
                  const Budget& budget) {
   const ir::Rules& rules = *program.rules;
-  math::Meter meter(budget, solving.mostWork);
+  // If playing in place turns out too large, the rules are tried with their summaries after all.
+  math::Meter meter(budget, solving.mostWork / (tactics.plan.playsInPlace ? 2 : 1));
   meter.keepQuiet();
   Solution made{{game::makeOutline(program, solving.asWritten, tactics)}};
   made.sign = ir::signOfGoal(rules);
   try {
     game::explore(made.game, solving.exploring, budget, meter);
     made.chooses = whoChooses(program.functions[0], made.game);
-    made.values = findValues(made.game, !made.chooses[0] || !made.chooses[1], budget, meter);
+    made.values = made.game.rows ? sweepRows(made.game, solving.threads, budget, meter)
+                                 : findValues(made.game, !made.chooses[0] || !made.chooses[1], budget, meter);
+    allowForTails(made.game, made.values);
+    // They are done with, and take most of the rows' memory.
+    if (made.game.rows) made.game.rows->links = Vector<game::RowGraph::Link>();
   } catch (const NoValue& noValue) {
     throw valueless(rules, made.game, noValue.reason, noValue.node, !made.chooses[1]);
   } catch (const Fault& fault) {
     throw Error(Error::Kind::Fault, ir::diagnose(rules, rules.goals[0].span, fault));
   } catch (const Error& error) {
-    const bool hasRange = rules.goalIsChance && !made.game.outline.early.inParts;
+    const bool hasRange = rules.goalIsChance && !made.game.outline.early.inParts && !made.game.rows;
     if (error.kind() == Error::Kind::Interrupted && hasRange && solving.soFar != nullptr)
       *solving.soFar = boundChance(made.game, made.sign);
     throw;
@@ -97,8 +120,11 @@ Solution keepTrying(const ir::Program& program, const Solving& solving, game::Ta
       return attempt(program, solving, tactics, budget);
     } catch (const game::Retry& retry) {
       tactics = retry.tactics;
+    } catch (const game::OutOfReach&) {
+      if (!std::exchange(tactics.plan.playsInPlace, false)) throw;
     } catch (const Obstacle& obstacle) {
-      if (exact::tryAnotherPlan(tactics.plan, obstacle)) continue;
+      if (std::exchange(tactics.plan.playsInPlace, false) || exact::tryAnotherPlan(tactics.plan, obstacle))
+        continue;
       if (!obstacle.isTooBig()) throw game::OutOfReach{exact::describe(obstacle, program.rules->sources)};
       throw game::OutOfReach{
           diagnose(Cause::OutOfReach,
@@ -133,7 +159,8 @@ Solution settled(Solution found, const ir::Program& program, const Solving& solv
   const bool isSeen = !hasHarmlessTail(found, vanishingTail);
   if (!isSeen && (found.work > workToBeSure || !exact::mayLeap(program))) return found;
   Solving deeper{solving.asWritten, solving.exploring,
-                 std::min(solving.mostWork, isSeen ? 4 * found.work + workToSettle : 4 * workToBeSure)};
+                 std::min(solving.mostWork, isSeen ? 4 * found.work + workToSettle : 4 * workToBeSure),
+                 solving.threads};
   // A goal near 0 needs only to be known to a billionth, unless following it shows that it grows.
   found.isSettled = hasHarmlessTail(found, harmlessTail / 1000);
   while (const std::optional<double> cut = exact::deeperCut(deeper.exploring.tolerance)) {
@@ -148,6 +175,13 @@ Solution settled(Solution found, const ir::Program& program, const Solving& solv
 }
 
 }  // namespace
+
+Solving solvingWith(const Options& options, game::AsWritten asWritten, std::uint64_t mostWork) {
+  return {std::move(asWritten),
+          {.fractions = options.fractions, .maxSteps = options.maxSteps, .rows = game::RowUse::WhereTheyPay},
+          mostWork,
+          threadCount(options)};
+}
 
 double Solution::tidy(double value) const {
   const ir::Rules& rules = *game.outline.parts[0].plan.program.rules;
@@ -175,7 +209,15 @@ std::uint64_t Solution::positions() const {
     }
     return *(counts[number] = count);
   };
-  return countOf(0);
+  if (!game.rows) return countOf(0);
+  std::uint64_t count = 0;
+  for (const game::RowGraph::Stretch& stretch : game.rows->stretches) {
+    const std::uint64_t each = stretch.turn == Turn::Subgame                       ? countOf(stretch.detail)
+                               : game::isChoice(stretch.turn) && stretch.edges > 1 ? 1
+                                                                                   : 0;
+    count += each * game::countOf(stretch.lanes);
+  }
+  return count;
 }
 
 Solution solve(const ir::Program& program, const Solving& solving, const Budget& budget) {

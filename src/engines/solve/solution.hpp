@@ -9,9 +9,13 @@ struct Solving {
   game::AsWritten asWritten;
   game::Exploring exploring;
   std::uint64_t mostWork = 0;
+  unsigned threads = 1;
   Range* soFar = nullptr;  ///< Is told what is known of a goal that is a chance, if the work is interrupted.
   bool usesStandIns = true;
 };
+
+/// For a value alone, with these options.
+Solving solvingWith(const Options& options, game::AsWritten asWritten, std::uint64_t mostWork);
 
 /// A game with best play at every node.
 struct Solution {

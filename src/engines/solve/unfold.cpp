@@ -42,8 +42,10 @@ void unfoldWith(const game::Game& game, const Subgame& subgame, Value* values, N
       unfold(game, inner, inside, nearness...);
       values[node] = inside[0];
     } else if constexpr (isTrend) {
-      values[node] =
-          Trend::at(game, subgame, node, nearness..., [&](std::uint32_t i) { return reached(first + i); });
+      const Turn turn = subgame.turns[node];
+      const double* chances = game.chances.data() + (turn == Turn::Chance ? subgame.details[node] : 0);
+      values[node] = Trend::at(turn, end - first, chances, nearness...,
+                               [&](std::uint32_t i) { return reached(first + i); });
     } else if (subgame.turns[node] == Turn::Chance) {
       const double* chance = game.chances.data() + subgame.details[node];
       Value sum{};

@@ -35,11 +35,9 @@ struct Trend {
 
   /// Of a roll or a choice. `reached` gives that of each of its edges, counted from 0.
   template <class Reached>
-  [[gnu::always_inline]] static Trend at(const game::Game& game, const game::Subgame& subgame,
-                                         std::uint32_t node, double nearness, Reached reached) {
-    const std::uint32_t count = subgame.firstEdges[node + 1] - subgame.firstEdges[node];
-    if (subgame.turns[node] == Turn::Chance) {
-      const double* chances = game.chances.data() + subgame.details[node];
+  [[gnu::always_inline]] static Trend at(Turn turn, std::uint32_t count, const double* chances,
+                                         double nearness, Reached reached) {
+    if (turn == Turn::Chance) {
       Lanes::Pair front{};
       Lanes::Pair back{};
       double size = 0;
@@ -51,7 +49,7 @@ struct Trend {
       }
       return {front[0], front[1], back[0], back[1] + size * (roundingsInARoll + count)};
     }
-    const double side = subgame.turns[node] == Turn::First ? 1 : -1;
+    const double side = turn == Turn::First ? 1 : -1;
     Trend best = reached(0);
     for (std::uint32_t i = 1; i < count; ++i) {
       Trend other = reached(i);

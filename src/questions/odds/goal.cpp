@@ -62,11 +62,9 @@ std::optional<Strategy> strategyOf(const solve::BestPlay& best, const StrategyOp
                  "each position stands for all that the rules treat alike, such as "
                  "the same items in another order, or cards that differ only in what is never read"));
   }
-  if (isSolved && wanted.writeTable && !best.capped().empty()) {
+  if (isSolved && (!wanted.at.empty() || wanted.writeTable) && !best.capped().empty()) {
     answer.notes.push_back(diagnose(
-        Cause::NoEffect, fmt::format("in the table, the furthest value of {} also stands for all beyond it, "
-                                     "which the rules treat alike",
-                                     listed(std::vector(best.capped().begin(), best.capped().end())))));
+        Cause::NoEffect, (wanted.at.empty() ? "in the table, " : "") + advise::wordsForThresholds(best)));
   }
   if (wanted.maps && isSolved) strategy.maps = advise::mapsOf(best, wanted.at, budget);
   if (wanted.facts && isSolved) strategy.facts = advise::factsOf(best, budget);
@@ -137,7 +135,8 @@ bool asksForGoal(const ir::Rules& rules, const Options& options) {
 Answer answerWithGoal(const ir::Program& program, const ir::KnobValues& knobs, const Sites& sites,
                       const Options& options, const Budget& budget) {
   if (options.best)
-    return answerUnder(GoodPlay(program, knobs, {}, options, budget), program, knobs, sites, options, budget);
+    return answerUnder(GoodPlay(program, knobs, {.isPlayed = !sites.empty()}, options, budget), program,
+                       knobs, sites, options, budget);
   std::vector<Diagnostic> notes;
   solve::Goals goals = solve::goalsAsWritten(program, knobs, options, budget, notes);
   Answer answer;

@@ -53,6 +53,18 @@ class Positions(ProgramTest):
     def test_a_condition_on_an_item_keeps_the_order(self) -> None:
         self.assertEqual([each["when"] for each in self.at("hand[1] == 4, hand[2] == 2")], ["hand == [4, 2]"])
 
+    def test_a_count_without_end_stops_at_its_threshold(self) -> None:
+        rules = """
+var turn = 0
+while d4 > 1 {
+  turn += 1
+  if choose(name: "leave", default: false) { maximize if turn >= 3 { 8 } else { 1 }; return }
+}
+"""
+        (position,) = self.report("solve", rules, "--at", "turn == 2")["at"]
+        self.assertEqual([option["value"] for option in position["options"]], [6, 1])
+        self.assertIn("also stands for all beyond it", self.complaint("solve", rules, "--at", "turn == 9"))
+
     def test_a_reading_that_no_position_has_is_refused(self) -> None:
         said = self.complaint("solve", HAND, "--at", "hand.max() == 3")
         self.assertIn("no position is named by `hand.max()`", said)

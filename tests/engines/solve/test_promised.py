@@ -93,7 +93,7 @@ class Promises(Following):
         rules = """var lead = 0
         for turn in 1..40 {
           if choose(name: "gamble", default: false) { lead += d200 - 101 } else { lead += d2 - 1 }
-          if lead * turn == 1_000_003 { break }  # Never, but now no two positions share their moves.
+          if lead * lead == 1_000_003 { break }  # Never, but now no two positions share their moves.
         }
         maximize lead >= 100"""
         report = self.follow(rules)
