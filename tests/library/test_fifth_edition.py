@@ -72,14 +72,18 @@ def attacks() -> Iterator[Case]:
     hide = {"damage_immunities": ["slashing from nonmagical attacks that aren't silvered"]}
     for name, damage in [("Sword", 0), ("Silvered Sword", 5), ("Adamantine Sword", 0), ("Sword +1", 5)]:
         yield Case(name, acts(strike(name=name)), hide, damage)
-    yield Case("no attack", acts({"name": "Hail", "dc": "DEX, 11, none", "damage": ["10, slashing"]}), hide, 5)
+    yield Case(
+        "no attack", acts({"name": "Hail", "dc": "DEX, 11, none", "damage": ["10, slashing"]}), hide, 5
+    )
 
     plus = strike("10 slashing damage plus 2 (1d4) fire damage.")
     yield Case("a critical hit doubles a rider", acts(plus), {}, 5 + 0.55 * 2.5)
     saved = strike("10 slashing damage. The target " + HALF_ON_A_SAVE.format("2 (1d4)"))
     yield Case("but not behind a save", acts(saved), {}, 5 + 0.5 * (2.5 + 1) / 2)
 
-    swarm = acts(strike("10 piercing damage, or 4 piercing damage if it has half of its hit points or fewer."))
+    swarm = acts(
+        strike("10 piercing damage, or 4 piercing damage if it has half of its hit points or fewer.")
+    )
     yield Case("a whole swarm", swarm, {}, 5, hurt=(99,))
     yield Case("half a swarm", swarm, {}, 2, hurt=(100,))
     spear = strike("10 piercing damage, or 12 piercing damage if used with two hands.", "Spear")
@@ -110,7 +114,9 @@ def saves() -> Iterator[Case]:
     ember = "It hurls a magical ember at a point it can see within 9 feet of it. "
     yield Case("no magic", acts({"name": "Blast", "desc": text}), trait("Magic Resistance"), 15)
     yield Case("magic", acts({"name": "Blast", "desc": ember + text}), trait("Magic Resistance"), 12.5)
-    legend = trait("Legendary Resistance (1/Day)", "If it fails a saving throw, it can choose to succeed instead.")
+    legend = trait(
+        "Legendary Resistance (1/Day)", "If it fails a saving throw, it can choose to succeed instead."
+    )
     blast = acts({"name": "Blast", "desc": "One creature " + HALF_ON_A_SAVE.format(40)})
     yield Case("legendary resistance", blast, legend, 40 + 20 / 4, "1 1")
 
@@ -147,7 +153,10 @@ def traits() -> Iterator[Case]:
     zombie = {"hit_points": 4, **trait("Undead Fortitude")}
     yield Case("fortitude", CUT, zombie, 0.5 - 0.45 * 0.3, measure="out 2")
     yield Case("but not against light", acts(strike("10 radiant damage.")), zombie, 0.5, measure="out 2")
-    text = "If it takes {} damage or less that would reduce it to 0 hit points, it is reduced to 1 hit point instead."
+    text = (
+        "If it takes {} damage or less that would reduce it to 0 hit points, it is reduced to 1 hit"
+        " point instead."
+    )
     for most, falls in [(10, 0.25), (9, 0.75)]:
         boar = {"hit_points": 4, **trait("Relentless", text.format(most))}
         yield Case(f"relentless to {most}", TWO_CUTS, boar, falls, measure="out 2")
@@ -168,20 +177,24 @@ def traits() -> Iterator[Case]:
 
     hot = trait(
         "Heated Body",
-        "A creature that touches it or hits it with a melee attack while within 5 ft. of it takes 3 fire damage.",
+        "A creature that touches it or hits it with a melee attack while within 5 ft. of it takes"
+        " 3 fire damage.",
     )
     yield Case("heat", TWO_CUTS, hot, 3, measure="lost 1")
     yield Case("heat fells between blows", {**TWO_CUTS, "hit_points": 3}, hot, 7.5)
     yield Case("heat spares an archer", BOW, hot, 0, measure="lost 1")
     hyena = acts(strike(name="Bite"), **trait("Rampage"))
     yield Case("rampage", hyena, {"hit_points": 1}, 0.25, measure="out 3", fight="a vs 3 b")
-    burst = trait("Burst", "When the b dies, it explodes, and each creature within 5 ft. of it " + HALF_ON_A_SAVE.format(8))
+    burst = trait(
+        "Burst",
+        "When the b dies, it explodes, and each creature within 5 ft. of it " + HALF_ON_A_SAVE.format(8),
+    )
     yield Case("a death burst", CUT, {"hit_points": 1, **burst}, 0.5 * 6, measure="lost 1")
     stench = trait(
         "Stench",
-        "Any creature that starts its turn within 5 ft. of the b must succeed on a DC 11 Constitution saving "
-        "throw or be poisoned until the start of its next turn. On a successful saving throw, the creature is "
-        "immune to the stench for 24 hours.",
+        "Any creature that starts its turn within 5 ft. of the b must succeed on a DC 11 "
+        "Constitution saving throw or be poisoned until the start of its next turn. On a "
+        "successful saving throw, the creature is immune to the stench for 24 hours.",
     )
     yield Case("a stench", CUT, stench, (5 + 2.5) / 2 + (5 * 3 / 4 + 2.5 / 4), "1 1")
     charge = trait(
@@ -202,59 +215,71 @@ def conditions() -> Iterator[Case]:
     yield Case("never prone", wolf, {"condition_immunities": ["Prone"]}, 10, "1 1")
     yield Case("an arrow at the prone", wolf, {}, 5 + 2.5 / 4 + 5 * 3 / 4, "1 2", "lost 3", "a, archer vs b")
 
-    again = " The target can repeat the saving throw at the end of each of its turns, ending the effect on itself on a success."
+    again = (
+        " The target can repeat the saving throw at the end of each of its turns, ending the effect"
+        " on itself on a success."
+    )
     ghoul = on_a_failure("Constitution", "be paralyzed for 1 minute." + again)
     yield Case("paralysis", ghoul, CUT, 5 * 3 / 4 + 5 * 7 / 8, "1 2 2", "lost 1")
     daze = on_a_failure("Wisdom", "be stunned until the end of its next turn.")
     yield Case("one turn stunned", daze, CUT, 5 * 3 / 4 + 5, "1 2 2", "lost 1")
     glare = {
         "name": "Glare",
-        "desc": "One creature must succeed on a DC 11 Wisdom saving throw or be frightened until the end of its next "
-        "turn. If the save fails by 5 or more, it is also paralyzed for the same duration. A target that succeeds "
-        "on the saving throw is immune to this for a day.",
+        "desc": "One creature must succeed on a DC 11 Wisdom saving throw or be frightened until the end "
+        "of its next turn. If the save fails by 5 or more, it is also paralyzed for the same "
+        "duration. A target that succeeds on the saving throw is immune to this for a day.",
     }
     cowed = 0.5 * 5 + 0.2 * 2.5
     yield Case("a bad failure, and immunity", acts(glare), CUT, cowed + (5 + cowed) / 2, "1 2 1 2", "lost 1")
     venom = on_a_failure(
         "Constitution",
-        "become poisoned. While poisoned in this way, it takes 8 poison damage at the start of each of its turns." + again,
+        "become poisoned. While poisoned in this way, it takes 8 poison damage at the start of "
+        "each of its turns." + again,
     )
     yield Case("venom", venom, {}, 5 + 8 / 4 + 8 / 8, "1 2 2")
     yield Case("no venom", venom, {"condition_immunities": ["Poisoned"]}, 5, "1 2 2")
     stone = acts(
         strike(
-            "10 slashing damage, and the target must succeed on a DC 11 Constitution saving throw. On a failed "
-            "save, the creature begins to turn to stone and is restrained. It must repeat the saving throw at the "
-            "end of its next turn. On a success, the effect ends. On a failure, the creature is petrified for 1 hour."
+            "10 slashing damage, and the target must succeed on a DC 11 Constitution saving throw. "
+            "On a failed save, the creature begins to turn to stone and is restrained. It must "
+            "repeat the saving throw at the end of its next turn. On a success, the effect ends. On"
+            " a failure, the creature is petrified for 1 hour."
         )
     )
     yield Case("stone", stone, {}, 1 / 8, "1 2", "out 2")
-    drain = on_a_failure("Constitution", "its hit point maximum is reduced by an amount equal to the damage taken.")
+    drain = on_a_failure(
+        "Constitution", "its hit point maximum is reduced by an amount equal to the damage taken."
+    )
     mends = {**CUT, **trait("Regeneration", "It regains 50 hit points at the start of its turn.")}
     yield Case("a drained maximum", drain, mends, 2.5, "1 2")
 
     bite = strike(
-        "10 piercing damage, and the target is grappled (escape DC 30). Until this grapple ends, the target is "
-        "restrained, and the toad can't bite another target.",
+        "10 piercing damage, and the target is grappled (escape DC 30). Until this grapple ends, "
+        "the target is restrained, and the toad can't bite another target.",
         "Bite",
     )
     gulp = {
         "name": "Swallow",
-        "desc": "The toad makes one bite attack against a Medium or smaller target it is grappling. If the attack "
-        "hits, the target is swallowed, and the grapple ends. The swallowed target is blinded and restrained, and "
-        "it takes 20 acid damage at the start of each of the toad's turns.",
+        "desc": "The toad makes one bite attack against a Medium or smaller target it is grappling. If "
+        "the attack hits, the target is swallowed, and the grapple ends. The swallowed target is "
+        "blinded and restrained, and it takes 20 acid damage at the start of each of the toad's "
+        "turns.",
     }
     toad = acts(bite, gulp, type="toad")
     yield Case("restrained", toad, CUT, (5 + 2.5) / 2, "1 2", "lost 1")
     swallowed = 0.5 * 0.75
     third = swallowed * 20 + 0.25 * 5 + (0.75 - swallowed) * 7.5
     yield Case("swallowed", toad, {}, 5 + (5 + 7.5) / 2 + third, "1 1 1")
-    yield Case("too large to swallow", toad, {"size": "Large"}, 5 + (5 + 7.5) / 2 + 0.25 * 5 + 0.75 * 7.5, "1 1 1")
+    yield Case(
+        "too large to swallow", toad, {"size": "Large"}, 5 + (5 + 7.5) / 2 + 0.25 * 5 + 0.75 * 7.5, "1 1 1"
+    )
 
 
 def spells() -> Iterator[Case]:
     def caster(lists: str) -> Fields:
-        opening = "It is a 5th-level spellcaster. Its spellcasting ability is Wisdom (spell save DC 11, +4 to hit)."
+        opening = (
+            "It is a 5th-level spellcaster. Its spellcasting ability is Wisdom (spell save DC 11, +4 to hit)."
+        )
         return trait("Spellcasting", f"{opening}\n{lists}")
 
     yield Case("a cantrip grows", caster("Cantrips (at will): sacred flame, light"), {}, 4.5)
@@ -314,7 +339,8 @@ class LeftOut(MonsterTest):
             let monsters = load(Monster, "m.json")
             for fight in ["a vs b", "a, c vs b", "a vs c"] {
               let roster = read_roster(fight, monsters.map(m => m.name))
-              output left_out_of(roster, roster.rows.map(row => block_of(monsters[row])))[1].size() as "{fight}"
+              let blocks = roster.rows.map(row => block_of(monsters[row]))
+              output left_out_of(roster, blocks)[1].size() as "{fight}"
             }"""
         found = {label: output["mean"] for label, output in self.outputs(rules, *QUICK).items()}
         self.assertEqual(found, {"a vs b": 0, "a, c vs b": 0, "a vs c": 1})
@@ -346,7 +372,10 @@ class Sheets(MonsterTest):
             ("Aim,Harm\nimp,10,5,+5,1d4+2", "nobody in this fight has an attack"),
             ("To Hit,Damage\nimp,10,5,+5,1d4 and stuns", 'cannot read the damage of imp, "1d4 and stuns"'),
             ("To Hit,Damage,Immunities\nimp,15,9,6,1d8+4,slashing", "the 1d8+4 damage of imp has no type"),
-            ("To Hit,Damage,Spells,Legendary\nimp,10,5,5,1d4,fireball,yes", "a `spell DC`; legendary actions"),
+            (
+                "To Hit,Damage,Spells,Legendary\nimp,10,5,5,1d4,fireball,yes",
+                "a `spell DC`; legendary actions",
+            ),
         ]:
             self.save("m.csv", "Name,AC,HP," + sheet)
             self.assertIn(reason, self.complaint(rules))

@@ -161,7 +161,9 @@ class Reading(MonsterTest):
 
     def gather_a_condition_whose_end_is_not_understood_is_not_given(self) -> None:
         text = "10 slashing damage, and the target is stunned. That ends when it sneezes."
-        self.check([({"actions": [strike(text)]}, [[]])], lambda b: [row["gives"] for row in b["powers"]], False)
+        self.check(
+            [({"actions": [strike(text)]}, [[]])], lambda b: [row["gives"] for row in b["powers"]], False
+        )
 
     def gather_rows_from_the_table_stand_only_for_their_own_text(self) -> None:
         lash = strike("The target is entwined (escape DC 15).", "Tendril")
@@ -171,7 +173,9 @@ class Reading(MonsterTest):
         sheet = {"spells": ["Fire Bolt", "Sleep (2/day)", "Light"], "spell_dc": 13}
         view = lambda block: [(row["name"], row["uses"]) for row in block["powers"]]  # noqa: E731
         self.check([(sheet, [("Fire Bolt", 0), ("Sleep", 2)])], view)
-        self.check([({**sheet, "spell_dc": 0}, []), ({**sheet, "spells": ["Wish"]}, [])], view, is_whole=False)
+        self.check(
+            [({**sheet, "spell_dc": 0}, []), ({**sheet, "spells": ["Wish"]}, [])], view, is_whole=False
+        )
 
     def gather_the_damage_cell_of_a_flat_sheet(self) -> None:
         cases = [
@@ -320,4 +324,6 @@ class Reading(MonsterTest):
             ),
         ]
         for fields, wanted in cases:
-            self.check([(fields, wanted)], lambda b: [ability["what"] for ability in b["unplayed"]], not wanted)
+            self.check(
+                [(fields, wanted)], lambda b: [ability["what"] for ability in b["unplayed"]], not wanted
+            )
