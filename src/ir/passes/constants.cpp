@@ -59,8 +59,7 @@ Program Constants::alone(const Function& function, const Node& node) const {
   play = {play.name, {}, {}, function.values, function.labels};
   play.body.nodes = {
       node, {Op::Decide, node.span, node.results, {}, {}, 0, MarkNumber(0)}, {Op::Exit, node.span}};
-  return simplifyForMachine(program,
-                            {.knobs = options_.knobs, .runsConstants = false, .inlinesLittle = true});
+  return lowerForMachine(program, {.knobs = options_.knobs, .runsConstants = false});
 }
 
 }  // namespace oddsworth::passes

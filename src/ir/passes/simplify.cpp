@@ -84,6 +84,12 @@ Program forMachine(const Program& program, const RewriteOptions& options, bool n
 
 }  // namespace
 
+Program lowerForMachine(const Program& program, RewriteOptions options) {
+  options.inlinesLittle = true;
+  Program made = prune(rewrite(program, options), DeadRolls::Kept);
+  return expandPoolSums(made) ? rewrite(made, options) : made;
+}
+
 bool isLong(const Program& program) { return sizeOf(program) > nodesInLongRules; }
 
 Program simplify(const Program& program, RewriteOptions options, RollOrder order) {

@@ -74,8 +74,7 @@ EventFinder::EventFinder(const ir::Program& program, Event::Kind kind, const Bud
   std::iota(knobs_.begin(), knobs_.end(), 0);
   ir::Program cut = cutDownTo(kind, program);
   passes::passKnobsDown(cut, knobs_);
-  cut = passes::simplifyForMachine(
-      cut, {.events = passes::Events::Kept, .runsConstants = false, .inlinesLittle = true});
+  cut = passes::lowerForMachine(cut, {.events = passes::Events::Kept, .runsConstants = false});
   rolls_ = ir::EffectTable(cut).ofFunction(0).random;
   code_.emplace(std::move(cut), Options{.threads = 1}, budget);
 }

@@ -104,13 +104,14 @@ bool isWorthScouting(const ir::Program& program) {
 }
 
 std::optional<Diagnostic> whyOutOfReach(const simulate::CompiledRules& compiled) {
-  const ir::Program& program = compiled.executable().general().program();
+  const ir::Program& program = compiled.executable().program();
   const Slicer slicer(program);
   const std::vector<Slicer::Place> loops = mainLoopsOf(program, slicer);
   if (loops.empty()) return std::nullopt;
+  if (std::optional<Diagnostic> why = exact::whyTooLong(ir::sizeOf(program))) return why;
   Scout scout(compiled, slicer, loops);
   const double work = scout.work();
-  if (work <= exact::workUnderAuto) return exact::whyTooLong(ir::sizeOf(program));
+  if (work <= exact::workUnderAuto) return std::nullopt;
   const Sources& sources = compiled.rules().sources;
   const Span loop = scout.busiest();
   return sources.diagnose(Cause::OutOfReach, loop,
