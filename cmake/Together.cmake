@@ -1,7 +1,7 @@
 # Most of the time spent on a file goes on its headers, so a build from nothing is several times faster when the
 # files of a target are compiled in batches. Two files that declare the same name go in different batches.
 
-set(largest_batch 10)
+set(largest_batch 16)
 
 # In this project's layout, only what is declared directly in a namespace starts in the first column.
 function(oddsworth_declared_names source result)

@@ -209,7 +209,6 @@ struct Rules {
   bool usesSecretly = false;
   bool usesTogether = false;
   std::vector<NamedRoll> namedRolls;
-  bool callsNote = false;  ///< Some line adds a note of the designer's own to the answer.
   std::vector<Diagnostic> notes;
   std::vector<FileRead> files;  ///< For compiling the rules again, with advice's terms or with more knobs.
 

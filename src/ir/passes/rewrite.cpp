@@ -17,8 +17,7 @@
 namespace oddsworth::passes {
 namespace {
 
-// In nodes. A larger function stays a call when it has several callers, so code cannot grow exponentially.
-constexpr std::size_t largestSharedInline = 1500;
+// In nodes.
 constexpr std::size_t largestLittleInline = 12;
 constexpr std::size_t mostInlinedCopies = 50'000;
 constexpr std::size_t largestInlinedChoice = 20'000;
@@ -55,7 +54,7 @@ std::vector<bool> chooseInlined(const Program& program, const EffectTable& effec
       return;
     }
     inlined[f] = (mustBe[f] && sizes[f] <= largestInlinedChoice) || calls[f] == 1 ||
-                 (sizes[f] <= largestSharedInline && sizes[f] * calls[f] <= mostInlinedCopies);
+                 (sizes[f] <= options.largestSharedInline && sizes[f] * calls[f] <= mostInlinedCopies);
   };
   for (std::size_t f = 1; f < count; ++f) measure(f);
   return inlined;

@@ -22,6 +22,8 @@ struct RewriteOptions {
   /// Inlines only the shortest functions, and those with one caller that do more than work out a value. It
   /// suits code that runs once, and lays open the calls that prepare a play.
   bool inlinesLittle = false;
+  /// In nodes. A larger function stays a call when it has several callers, so code cannot grow exponentially.
+  std::size_t largestSharedInline = 1500;
 };
 
 /// Every `Choose` becomes its default. It leaves dead code behind, and never drops or moves a roll.

@@ -11,6 +11,11 @@ namespace {
 
 constexpr int mostRounds = 8;
 constexpr std::size_t nodesInLongRules = 2500;
+// With this many, each round takes as long as a thousand plays. The later rounds would make those only a
+// quarter faster, so they are left out.
+constexpr std::size_t nodesInAWholeSystem = 15'000;
+constexpr int roundsForAWholeSystem = 2;
+constexpr std::size_t largestInlineInAWholeSystem = 150;
 
 bool hasFixedLoop(const Program& program) {
   return std::ranges::any_of(program.functions, [](const Function& function) {
@@ -31,7 +36,8 @@ bool tidy(Program& made, RollOrder order) {
   return changed;
 }
 
-Program settled(const Program& program, RewriteOptions options, RollOrder order, bool fusesFirst) {
+Program settled(const Program& program, RewriteOptions options, RollOrder order, bool fusesFirst,
+                int rounds = mostRounds) {
   afterPass("the pass before simplify", program);
   const bool unroll = options.unroll;
   // Much of a long rule set only reads its tables. That is run first, so that it need not be inlined.
@@ -44,7 +50,7 @@ Program settled(const Program& program, RewriteOptions options, RollOrder order,
     made = prune(rewrite(program, first), DeadRolls::Kept);
   }
   std::size_t sizeBefore = 0;
-  for (int round = 0; round < mostRounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     // A loop's size is known only once its calls are inlined, and once unrolled it cannot be fused.
     options.unroll = unroll && round > 0 && !fusesFirst;
     made = rewrite(round == 0 && !isPrepared ? program : made, options);
@@ -59,10 +65,13 @@ Program settled(const Program& program, RewriteOptions options, RollOrder order,
 }
 
 // Each round rewrites the whole program, which is most of the time to compile, so the passes share rounds.
-Program forMachine(const Program& program, const RewriteOptions& options, bool numbersRows) {
-  Program made = settled(program, options, RollOrder::Fixed, true);
+Program forMachine(const Program& program, RewriteOptions options, bool numbersRows) {
+  const bool isHuge = sizeOf(program) > nodesInAWholeSystem;
+  if (isHuge) options.largestSharedInline = largestInlineInAWholeSystem;
+  Program made =
+      settled(program, options, RollOrder::Fixed, true, isHuge ? roundsForAWholeSystem : mostRounds);
   bool changed = expandPoolSums(made);
-  if (numbersRows) {
+  if (numbersRows && !isHuge) {
     if (changed) made = rewrite(made, options);
     // Once cards are numbered their names come from a table, so a list of those can be numbered in its turn.
     for (int round = 0; round < 2 && numberRows(made, round > 0); ++round) {
@@ -71,7 +80,7 @@ Program forMachine(const Program& program, const RewriteOptions& options, bool n
     }
     changed |= tabulateByRow(made);
   }
-  for (int round = 0; round < 2 * mostRounds; ++round) {
+  for (int round = 0; round < (isHuge ? 1 : 2 * mostRounds); ++round) {
     changed |= simplifyLookUps(made);
     afterPass("simplifyLookUps", made);
     changed |= fuseLists(made);

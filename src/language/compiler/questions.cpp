@@ -134,7 +134,6 @@ void Compiler::arrangeOutputs() {
 
 Operand Compiler::note(Call& /*call*/, const Bound& bound) {
   noteEffects({.speaks = true});
-  rules_->callsNote |= !reading_.isOnlyChecking;
   const Scoped loud(quiet_, false);
   show(Event::Kind::Note, [&] {
     const auto sealed = seal("`note`", false);
