@@ -64,7 +64,7 @@ enum class PlanRole : std::uint8_t {
 /// In the comments, `(arguments) -> results`, and `inputs...` are passed on to the stop's function.
 enum class StopKind : std::uint8_t {
   Land,       ///< () -> (): only a place for states to merge.
-  Split,      ///< (dice, share) -> how many of them show the face; share 0 is a face that the die lacks.
+  Split,      ///< (dice, share, [most worth counting]) -> how many show the face; a die lacks share 0.
   Deal,       ///< (cards to draw, copies, cards left) -> how many copies are drawn
   Collect,    ///< () -> the running total, which then leaves the state's side.
   Die,        ///< (sides) -> face
