@@ -140,9 +140,9 @@ class RowMapper {
     const unsigned first = lane - static_cast<unsigned>(below);
     const unsigned end = lane + static_cast<unsigned>(above) + 1;
     const auto firstLink = static_cast<std::uint32_t>(graph_.links.size());
-    for (std::uint16_t edge = 0; edge < fan->size(); ++edge) {
+    for (std::size_t edge = 0; edge < fan->size(); ++edge) {
       for (unsigned from = first; from < end; from += graph_.links.back().count) {
-        if (!addLink(*fan, edge, along, from, end)) return false;
+        if (!addLink(*fan, static_cast<std::uint16_t>(edge), along, from, end)) return false;
       }
     }
     meter_.spend(2 + (graph_.links.size() - firstLink) / 2);
