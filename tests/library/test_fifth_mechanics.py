@@ -178,6 +178,15 @@ def monsters() -> Iterator[Case]:
         hitter, victim = acts(strike(f"10 {kind} damage.")), {**knits, "hit_points": 25}
         yield Case(f"regeneration and {kind}", "A vs B", 7, states={**falls}, a=hitter, b=victim)
 
+    rises = trait(
+        "Regeneration",
+        "It regains 6 hit points at the start of its turn. It dies only if it starts its turn with 0 hit "
+        "points and doesn't regenerate.",
+    )
+    troll = {**rises, "hit_points": 10}
+    yield Case("it rises beside a friend", "zapper vs B, dummy", 1, {2: 4}, b=troll)
+    yield Case("alone it has lost", "zapper vs B", 1, states={(2, "Down"): 1}, b=troll)
+
     resists = trait(
         "Magic Resistance", "It has advantage on saving throws against spells and other magical effects."
     )
@@ -382,6 +391,10 @@ def days() -> Iterator[Case]:
     # Half the time its own turn comes after the blast, and so a death save comes before any help.
     dies = (bleeds() + bleeds() / F(8, 20)) / 2
     yield Case("first aid", "B, A vs bomb", 0, states={(1, "Fallen"): dies}, a=darter, b=frail)
+
+    # A 20 on a death save after a defeat does not turn it into a win.
+    beaten = {(1, "Fighting"): F(0), (1, "Fallen"): death_saves()}
+    yield Case("a defeat", "A vs zapper / post", 0, {2: 0}, {**beaten}, a={**frail, "hit_points": 10})
 
     # Unless it dies, it is on its feet for the next fight.
     priest = {**darter, "class": "Cleric 2", "dexterity": 14, "wisdom": 12}
