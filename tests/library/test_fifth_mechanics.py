@@ -98,6 +98,7 @@ class Case:
     states: dict[tuple[int, str], F | int] = field(default_factory=dict)
     a: Fields | None = None
     b: Fields | None = None
+    twice: bool = False  # the first of the roster is copied into a second such fight
 
 
 def conditions() -> Iterator[Case]:
@@ -140,6 +141,8 @@ def conditions() -> Iterator[Case]:
     yield Case("a save each turn", "A vs cutter", 3, {1: 5 * (HALF + F(3, 4) + F(7, 8))}, a=holds)
     stuns = acts(forces("11 Wisdom", "be stunned until the end of its next turn.", hex_once))
     yield Case("an effect of one turn", "A vs cutter", 2, {1: F(5, 2) + 5}, a=stuns)
+    sickens = acts(forces("40 Wisdom", "be poisoned for 1 minute.", hex_once))
+    yield Case("a survivor starts afresh", "cutter vs B", 1, {2: 5}, b=sickens, twice=True)
     unseen = {**CUT, **casts("Greater Invisibility* (1/day)")}
     yield Case("invisible", "A vs cutter", 1, {1: F(5, 2), 2: F(15, 2)}, a=unseen)
 
@@ -423,7 +426,7 @@ def days() -> Iterator[Case]:
 
 # A case with no rounds is a whole day. One roll picks the case, so that each is worked out by itself.
 RULES = """use fifth_day
-struct Case { fight: Text, rounds: Int }
+struct Case { fight: Text, rounds: Int, twice: Bool }
 let cases = load(Case, "cases.json")
 let monsters = load(Monster, "m.json")
 let spells = srd_spells + load(Power, "own.csv")
@@ -432,9 +435,13 @@ let outings = prepared(cases)
 let n = d(cases.size())
 let outing = outings[n]
 if cases[n].rounds == 0 { play_outing(outing) } else {
-  deploy(Encounter(roster: outing.plan.stages[1].roster, troupe: outing.troupe))
-  play_rounds(everyone(), who => take_turn(who), most_rounds: cases[n].rounds,
-    when_down: who => take_turn(who))
+  for time in 0..cases[n].twice + 0 {
+    let survivors = units
+    deploy(Encounter(roster: outing.plan.stages[1].roster, troupe: outing.troupe))
+    if time == 1 { units[1] = survivors[1] }
+    if cases[n].twice { roll_initiative() }
+    play_rounds(everyone(), who => take_turn(who), most_rounds: cases[n].rounds)
+  }
 }
 for who in everyone() {
   output who.full_hp - who.hp as "{n} lost {who + 0}"
@@ -457,7 +464,7 @@ class Mechanics(MonsterTest):
                     name = letter.lower() + "".join("klmnopqrst"[int(digit)] for digit in str(n))
                     cast[name] = fields
                     fight = fight.replace(letter, name)
-            listed.append({"fight": fight, "rounds": case.rounds})
+            listed.append({"fight": fight, "rounds": case.rounds, "twice": case.twice})
         self.save_monsters(**{n: json.loads(json.dumps(cast[n]).replace("SELF", f"the {n}")) for n in cast})
         self.save("cases.json", json.dumps(listed))
         self.save("own.csv", OWN_SPELLS)
