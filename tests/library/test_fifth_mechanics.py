@@ -416,6 +416,10 @@ def days() -> Iterator[Case]:
         sheet = casts("Magic Missile", slots=(1,), **{"class": f"{caster} 1"})
         yield Case(f"{caster}: {day}", f"A vs {day}", 0, states={(2, "Fallen"): wins}, a=sheet)
 
+    # Bless lasts a minute, so the second fight's casting takes the last slot.
+    blessed = casts("Bless*", "Magic Missile", slots=(3,), **{"class": "Sorcerer 1"})
+    yield Case("a short spell before each fight", "A vs post / post", 0, states={(2, "Fallen"): 0}, a=blessed)
+
     # Second Wind comes before any hit die, and is back for the next rest. It leaves too little to roll a die
     # for.
     knight = {**darter, "class": "Fighter 10", "hit_points": 200, "constitution": 20}
