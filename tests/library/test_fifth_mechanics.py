@@ -309,6 +309,9 @@ def dying() -> Iterator[Case]:
 def characters() -> Iterator[Case]:
     # +7 hits on 8 or more, and a 19 is critical. With Action Surge there are four attacks, and then two.
     yield Case("fighter", "level 5 fighter vs dummy", 2, {2: 6 * (F(13, 20) * F(21, 2) + F(2, 20) * F(9, 2))})
+    # +5 hits on 10 or more.
+    quick = {"class": "Fighter 1", "attacks": 3}
+    yield Case("a sheet's attacks", "A vs dummy", 1, {2: 3 * (F(11, 20) * F(19, 2) + F(9, 40))}, a=quick)
     yield Case("second wind", "A vs level 1 fighter", 1, {2: 11 - F(13, 2)}, a=zaps(11))
     # Its save of +1 fails on 1 to 10, twice over.
     stuns = acts(forces("12 Wisdom", "take 30 psychic damage."))
