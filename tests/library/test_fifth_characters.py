@@ -8,7 +8,7 @@ SHEET = """name,AC,HP,class,level,Wis,to hit,damage
 Hedge wizard,12,9,,,,,
 Rogue 2,12,9,,,,,
 Osric,18,24,Life Cleric 3,,18,,
-Brenna,16,60,Paladin,9,,+7,1d8+4 slashing
+Brenna,16,60,Paladin,9.0,,+7,1d8+4 slashing
 """
 LOAD = 'use fifth_characters\nlet monsters = load(Monster, "m.csv", headings: monster_headings)\n'
 
