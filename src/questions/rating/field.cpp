@@ -48,6 +48,37 @@ std::string filledIn(std::string_view pattern,
   return text;
 }
 
+constexpr std::array wordsOfWinning{"win", "wins", "won", "winner", "winning"};
+constexpr std::array wordsOfLosing{"lose", "loses", "lost", "dies", "died"};
+
+/// Its words in lower case, with one space on each side of each.
+std::string spaced(std::string_view text) {
+  const std::string letters = lowered(text) + " ";
+  std::string words = " ";
+  for (const char letter : letters) {
+    const bool isInWord = (letter >= 'a' && letter <= 'z') || isDigit(letter) || (letter & 0x80) != 0;
+    if (isInWord || words.back() != ' ') words += isInWord ? letter : ' ';
+  }
+  return words;
+}
+
+/// How well an output says who won.
+enum class Telling : std::uint8_t { Not, Maybe, Surely };
+
+Telling tellingOf(const ir::OutputSite& site) {
+  if (site.type->form != Form::Bool || site.pieces.size() > 2) return Telling::Not;
+  const std::string label = spaced(odds::patternOf(site));
+  const auto mentions = [&](const auto& words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return label.find(spaced(word)) != std::string::npos; });
+  };
+  if (mentions(std::array{"nobody", "neither", "no one"})) return Telling::Not;
+  if (mentions(wordsOfWinning)) return Telling::Surely;
+  // A label with a row's name in it is read for the first side, whose loss it would then be.
+  if (site.pieces.size() == 2 && mentions(wordsOfLosing)) return Telling::Not;
+  return mentions(std::array{"tie", "tied", "draw"}) ? Telling::Not : Telling::Maybe;
+}
+
 }  // namespace
 
 Field::Field(const ir::Program& program, const std::vector<Table>& tables, const RateOptions& wanted,
@@ -70,6 +101,7 @@ Field::Field(const ir::Program& program, const std::vector<Table>& tables, const
   }
   if (wanted.measure) {
     measure = *wanted.measure;
+    if (knobs.size() > 1 && measure.kind == Measure::Kind::Mean) putWinnerFirst();
   } else if (contest_.empty()) {
     scale == Scale::Elo ? findWin(budget) : findWorth();
   }
@@ -196,16 +228,9 @@ void Field::adopt(const ir::OutputSite& site) {
 
 // Of the Bool outputs, the first that speaks of winning, or else the first of all.
 void Field::findWin(const Budget& budget) {
-  const auto mentions = [](const ir::OutputSite& site, std::string_view word) {
-    return lowered(odds::patternOf(site)).find(lowered(word)) != std::string::npos;
-  };
   const ir::OutputSite* found = nullptr;
-  const auto speaksOfWinning = [&](const ir::OutputSite& site) {
-    return mentions(site, "win") || mentions(site, "won");
-  };
   for (const ir::OutputSite& site : rules_.outputs) {
-    if (site.type->form != Form::Bool || site.pieces.size() > 2) continue;
-    if (found == nullptr || (!speaksOfWinning(*found) && speaksOfWinning(site))) found = &site;
+    if (tellingOf(site) > (found != nullptr ? tellingOf(*found) : Telling::Not)) found = &site;
   }
   const std::string& first = rules_.knobs[knobs[0]].name;
   const std::string& second = rules_.knobs[knobs[1]].name;
@@ -217,14 +242,25 @@ void Field::findWin(const Budget& budget) {
   }
   adopt(*found);
   if (!rules_.sources.isUsers(found->span)) return followTheKit(budget);
-  const auto opensWith = [&](const std::string& knob) {
-    std::string label = lowered(measure.label);
-    std::string name = lowered(knob);
-    for (std::string* words : {&label, &name}) std::ranges::replace(*words, '_', ' ');
-    if (label.starts_with("the ")) label.erase(0, 4);
-    return label.starts_with(name + " ") ? name.size() : 0;
+  putWinnerFirst();
+}
+
+// `blue wins`, `a win for blue` and `red loses` are all wins for the knob `blue`.
+void Field::putWinnerFirst() {
+  std::string label = spaced(measure.label);
+  if (label.starts_with(" the ")) label.erase(0, 4);
+  const std::string first = spaced(rules_.knobs[knobs[0]].name);
+  const std::string second = spaced(rules_.knobs[knobs[1]].name);
+  const auto fitOf = [&](const std::string& name) -> std::size_t {
+    const bool isNamed =
+        label.starts_with(name) || label.ends_with(" for" + name) || label.ends_with(" for the" + name);
+    return isNamed ? name.size() : 0;
   };
-  if (opensWith(second) > opensWith(first)) std::swap(knobs[0], knobs[1]);
+  const bool isOfSecond = fitOf(second) > fitOf(first);
+  const bool isLoss = std::ranges::any_of(wordsOfLosing, [&](const char* word) {
+    return label.starts_with((isOfSecond ? second : first) + word + " ");
+  });
+  if (isOfSecond != isLoss) std::swap(knobs[0], knobs[1]);
 }
 
 // The kit's labels name a side, so one fight is read to see what the first is called and which knob fills it.

@@ -45,6 +45,7 @@ class Field {
   void findNamers(const RateOptions& wanted, const Options& options);
   Namer namerOf(std::size_t knob, const std::vector<std::vector<Slot>>& values);
   void findWin(const Budget& budget);
+  void putWinnerFirst();
   void followTheKit(const Budget& budget);
   void findWorth();
   void adopt(const ir::OutputSite& site);

@@ -100,11 +100,21 @@ class Duels(ProgramTest):
         for outputs, *options in [
             ('output won as "red wins"',),
             ('output not won as "the blue side wins"',),
+            ('output d2 == 1 as "a big swing"; output won as "red wins"',),
+            ('output d2 == 1 as "nobody wins"; output won as "red wins"',),
+            ('output not won as "a win for blue"',),
+            ('output not won as "blue wins"', "--measure=blue wins"),
             ('output true as "{if won { red } else { blue }} wins"',),
             ('output 2 * won as "margin"', "--measure=margin > 0"),
         ]:
             found = self.rate(beats + outputs, *options)
             self.assertEqual(list(by_name(found)), ["Well", "Scissors", "Paper", "Rock"], outputs)
+
+    def test_a_loss_is_a_win_for_the_other(self) -> None:
+        for outputs in ('output red < blue as "red loses"', 'output red > blue as "the blue dies"'):
+            self.assertEqual(
+                list(by_name(self.rate(outputs))), ["Well", "Scissors", "Paper", "Rock"], outputs
+            )
 
     def test_sure_wins_give_only_bounds_in_the_right_order(self) -> None:
         rows = self.rate('output red > blue as "red wins"')["ratings"]
