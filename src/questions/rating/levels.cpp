@@ -33,14 +33,17 @@ std::string plainHeading(const std::string& heading) {
   return plain;
 }
 
-/// "3", "1/4", "1,500" or "5 (1,800 XP)". Anything else after the number must be the same in every row.
+/// "3", "1/4", "0,25", "1,500" or "5 (1,800 XP)". Anything else after the number must be the same in every
+/// row.
 std::optional<double> levelIn(std::string_view cell, std::optional<std::string>& unit) {
   cell = trimmed(cell.substr(0, cell.find('(')));
   std::string digits(cell.substr(0, cell.find_first_not_of("-0123456789.,/")));
   const std::string rest(cell.substr(digits.size()));
-  while (digits.size() > 4 && digits.rfind(',') != std::string::npos &&
+  while (digits.size() > 4 && !digits.starts_with("0,") && digits.rfind(',') != std::string::npos &&
          (digits.size() - digits.rfind(',') - 1) % 3 == 0)
     digits.erase(digits.rfind(','), 1);
+  // A comma that does not part thousands is a decimal mark.
+  std::ranges::replace(digits, ',', '.');
   const std::size_t slash = digits.find('/');
   const std::optional<double> top = finiteNumberIn(digits.substr(0, slash));
   const double bottom = slash == std::string::npos ? 1 : finiteNumberIn(digits.substr(slash + 1)).value_or(0);

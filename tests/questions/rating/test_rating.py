@@ -177,6 +177,16 @@ class Items(ProgramTest):
         for format in ("text", "markdown", "svg", "html"):
             self.assertIn("a toy is no weapon", self.call("rate", WEAPONS, "--format", format).stdout)
 
+    def test_a_level_may_have_a_decimal_comma(self) -> None:
+        self.save("rows.csv", "name;bite;cr\nbear;4;3\nwolf;3;1,5\ncat;2;0,25\nrat;1;0,125\n")
+        rules = """
+            struct Beast { name: Text, bite: Int }
+            knob beast = "rat"
+            output load(Beast, "rows.csv").named(beast).bite as "bite"
+        """
+        levels = [row["level"] for row in self.report("rate", rules)["ratings"]]
+        self.assertEqual(levels, [3, 1.5, 0.25, 0.125])
+
     def test_rules_that_do_not_fit_are_told_why(self) -> None:
         duel = "enum E { A, B }; knob x = A; knob y = B; output "
         for rules, *options, said in [
