@@ -43,7 +43,7 @@ const scopesFor = {
   dice: /^constant\.numeric\.dice/,
   text: /^(string|constant\.character\.escape|punctuation\.section\.embedded)/,
   format: /^constant\.other\.placeholder/,
-  name: /^(variable|entity|keyword\.other\.(step|by))/,
+  name: /^(variable|entity|keyword\.other\.(step|by)|storage\.modifier)/,
   other: /^(source|meta\.embedded|keyword\.operator|constant\.numeric\.dice)/,
 };
 

@@ -99,8 +99,10 @@ Played expectConformance(const ir::Program& rules, std::uint64_t plays) {
 }
 
 std::optional<compiler::SourceText> exampleFile(const std::string& /*from*/, const std::string& name) {
+  const std::ifstream file(fs::path(ODDSWORTH_ROOT) / "examples" / name);
+  if (!file) return std::nullopt;
   std::ostringstream text;
-  text << std::ifstream(fs::path(ODDSWORTH_ROOT) / "examples" / name).rdbuf();
+  text << file.rdbuf();
   return compiler::SourceText{name, text.str()};
 }
 

@@ -23,6 +23,9 @@ constexpr std::uint64_t usualPlays = 100'000;
 constexpr double usualSteps = 5e7;
 constexpr double usefulPrecision = 0.01;
 constexpr double mostDefaultSteps = 5e8;
+// With this many plays, only an output that few of them record can need more, and that is worth fewer steps.
+constexpr std::uint64_t playsForAPoint = 10'000;
+constexpr double stepsForRareOutputs = 1e8;
 constexpr std::uint64_t fewestDefaultPlays = 100;
 constexpr double mostStepsForPrecision = 2e10;
 constexpr std::uint64_t mostPlaysForPrecision = 2'000'000'000;
@@ -115,7 +118,8 @@ WorkerPool::Aim WorkerPool::aim() const {
     return {std::min(most, fewestPlaysForPrecision), most, options_.precision};
   }
   if (options_.plays) return {*options_.plays, *options_.plays, {}};
-  const std::uint64_t most = affordable(mostDefaultSteps, defaultPlays);
+  const std::uint64_t most =
+      std::max(affordable(mostDefaultSteps, playsForAPoint), affordable(stepsForRareOutputs, defaultPlays));
   return {std::min(most, std::max(fewestPlaysForPrecision, affordable(usualSteps, usualPlays))), most,
           usefulPrecision};
 }

@@ -12,6 +12,7 @@
 #include "questions/balance/ascent.hpp"
 #include "questions/balance/search_space.hpp"
 #include "questions/balance/targets.hpp"
+#include "support/base/wording.hpp"
 
 namespace oddsworth::balance {
 namespace {
@@ -108,6 +109,7 @@ class Optimizer {
     made.outOfReach = !made.reached && isComplete;
     append(made.report.notes, notes_);
     append(made.report.notes, evaluator_.notesOnTheUnsettled());
+    noteTheValueless(made.report.notes);
     if (!isWhole) markInterrupted(made.report);
     return made;
   }
@@ -116,8 +118,22 @@ class Optimizer {
   /// Whether it is sure how the setting does.
   bool isKnown(const Trial& trial) const {
     if (trial.failure()) return trial.isRuledOut();
-    const auto isUnsettled = [&](const Target& each) { return trial.isUnsettled(each.measure); };
-    return !trial.isSampled() && std::ranges::none_of(targets_, isUnsettled);
+    const auto hasAFigure = [&](const Target& each) { return trial.estimate(each.measure).has_value(); };
+    return !trial.isSampled() && std::ranges::all_of(targets_, hasAFigure);
+  }
+
+  void noteTheValueless(std::vector<Diagnostic>& notes) const {
+    for (const Target& target : targets_) {
+      const auto count = std::ranges::count_if(evaluator_.all(), [&](const Trial* each) {
+        return !each->failure() && !each->reading(target.measure);
+      });
+      if (count == 0) continue;
+      notes.push_back(
+          diagnose(Cause::LeftOut,
+                   fmt::format("`{}` has no value at {}, which could not be judged", target.measure.text,
+                               counted(static_cast<std::uint64_t>(count), "setting")),
+                   "no play records it there, or none ends; a sweep shows which settings those are"));
+    }
   }
 
   /// Enough to know its figure to the precision, in points for a chance and as a share of anything else.

@@ -22,6 +22,7 @@ namespace {
 
 // Enough plays to meet any common fault, in a run whose outputs are already known.
 constexpr std::uint64_t checkingPlays = 10'000;
+constexpr std::size_t mostLabelsInANote = 5;
 
 // So that one reason gets one note, however many outputs it was met for.
 void joinAlike(std::vector<exact::Refusal>& refusals) {
@@ -139,7 +140,9 @@ class Answerer {
                     .line = refusal.why.line,
                     .column = refusal.why.column,
                     .cause = Cause::Simulated};
-    if (!labels.empty()) {
+    if (labels.size() > mostLabelsInANote && refusal.sites.size() == rules_.outputs.size()) {
+      note.message = "every output was simulated: ";
+    } else if (!labels.empty()) {
       note.message = fmt::format("{} {} simulated: ", listed(labels), labels.size() == 1 ? "was" : "were");
     } else if (options_.method == Method::Exact) {
       note.message = "the outputs are exact, but the rest of the play was not checked for faults or an end: ";

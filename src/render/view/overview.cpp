@@ -210,8 +210,8 @@ class OverviewWriter {
     std::string words =
         fmt::format("These {} are {}", hasMeans_ ? "chances and means" : "figures", methodAmong(methods_));
     if (worstError_ == 0) return words + ".";
-    return fmt::format("{}, each chance to within {} points.", words,
-                       wording::roundedFor(100 * intervalErrors * worstError_, 100 * worstError_));
+    const std::string points = wording::roundedFor(100 * intervalErrors * worstError_, 100 * worstError_);
+    return fmt::format("{}, each chance to within {} point{}.", words, points, points == "1" ? "" : "s");
   }
 
   Document& document_;

@@ -62,7 +62,10 @@ std::string verdictOf(const Overview& overview, const Result& result) {
     });
     return fmt::format("{}, {}.", howOften(endings[0]), separated(endings, " and ", &Ending::words));
   }
-  if (endings.size() == 1) {
+  double unnamed = 1;
+  for (const Ending& each : endings) unnamed -= each.p;
+  // The plays that end in none of the named ways may be the likeliest of all.
+  if (endings.size() == 1 || unnamed > first.p - 1e-9) {
     return first.range.high < 0.5 ? fmt::format("Less often than not, {}.", first.words)
                                   : fmt::format("It could go either way whether {}.", first.words);
   }

@@ -45,7 +45,8 @@ class Overviews(ProgramTest):
             ("r <= 60", "r > 60", "More often than not, A (60.00%)."),
             ("r <= 48", "r > 48", "It is close: B (52.00%), and A (48.00%)."),
             ("r <= 40", "r > 70", "The likeliest end is that A (40.00%)."),
-            ("r <= 30", "r > 70", "No one end is likeliest: A (30.00%), and B (30.00%)."),
+            ("r <= 40", "r > 60", "No one end is likeliest: A (40.00%), and B (40.00%)."),
+            ("r <= 20", "r > 90", "Less often than not, A (20.00%)."),
         ]:
             self.assertEqual(self.verdict(a, b), said)
 
