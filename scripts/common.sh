@@ -64,16 +64,17 @@ configure() {
 
 is_configured() { [ -e "$root/$1/build.ninja" ] || [ -e "$root/$1/Makefile" ]; }
 
-# build FOLDER [TARGET]. Only the first build shows its progress.
+# build FOLDER [TARGET...]. Only the first build shows its progress.
 build() {
-  local folder=$root/$1 target=${2:-all}
+  local folder=$root/$1 targets=("${@:2}")
+  [ $# -gt 1 ] || targets=(all)
   if [ -e "$folder/build.ninja" ] && [ -e "$folder/oddsworth" ]; then
     local log
-    log=$(cmake --build "$folder" --target "$target" --parallel "$cores" 2>&1) && return 0
+    log=$(cmake --build "$folder" --target "${targets[@]}" --parallel "$cores" 2>&1) && return 0
     echo "$log"
     return 1
   fi
-  cmake --build "$folder" --target "$target" --parallel "$cores"
+  cmake --build "$folder" --target "${targets[@]}" --parallel "$cores"
 } >&2 </dev/null
 
 # run_suites FOLDER [CTEST OPTION...] ends by saying what was skipped.

@@ -26,8 +26,8 @@ OPTIONS = {
     "playtest": f"{QUESTION} --vary --precision --all-rows --cluster",
     "rate": f"{MEASURED} --vary --unit --level --all-rows",
     "trace": f"{QUESTION} --play --where --as --story",
-    "play": "--set --data --add-data --column --seats --as-written --seed --threads --max-steps --memory-limit "
-    "--width --colour",
+    "play": "--set --data --add-data --column --seats --as-written --seed --threads --max-steps "
+    "--memory-limit --width --colour",
     "translate": "--dialect -o",
     "examples": "--format -o --width --colour",
     "new": "-o",

@@ -53,6 +53,12 @@ class Best(ProgramTest):
     def tuned(self, rules: str, *arguments: str, status: int = 0) -> Any:
         return self.report("tune", rules, *arguments, "--threads=1", status=status)
 
+    def test_a_setting_that_never_ends_is_not_passed_over_in_silence(self) -> None:
+        rules = 'knob a = 1 in 0..3; var n = 0; while d6 > a { n += 1 }; output n as "x"'
+        report = self.tuned(rules, "--target", "max")
+        self.assertEqual((report["best"], report["targets"][0]["verdict"]), ({"a": 1}, "best-found"))
+        self.assertIn("`x` has no value at 1 setting", str(report["notes"]))
+
     def test_few_settings_are_all_tried(self) -> None:
         for seed in range(8):
             land, aim = Landscape(seed, 4, 6, 13), min if seed % 4 == 3 else max
