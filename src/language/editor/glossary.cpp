@@ -90,8 +90,11 @@ class Indexer {
       for (const auto& [name, node] : file->declarations) listDeclaration(*node, made.names);
       for (const auto& [name, node] : file->overloads) listDeclaration(*node, made.names);
     }
-    for (const auto& [key, table] : compiler_.tables_)
-      made.tables.push_back(listTable(std::get<2>(key), std::get<1>(key), *toList(table.rows)));
+    for (const auto& [key, table] : compiler_.tables_) {
+      // A bundled module's own tables are no files of the designer's.
+      const auto& [file, row, path, options] = key;
+      if (!file->builtIn) made.tables.push_back(listTable(path, row, *toList(table.rows)));
+    }
     return made;
   }
 

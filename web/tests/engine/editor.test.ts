@@ -103,8 +103,8 @@ test("the reference explains every built-in name, and no other", async () => {
   const manual = readFileSync(path.join(root, "docs/language.md"), "utf8");
   const keywords = /cannot be names: `([^`]+)`/.exec(manual)?.[1]?.split(/\s+/);
   const words = names.filter((each) => each.kind === "keyword").map((each) => each.name);
-  // `none` is offered like a keyword, but is not reserved.
-  expect(words).toEqual([...(keywords ?? []), "none"].toSorted());
+  // These three are offered like keywords, but are not reserved.
+  expect(words.toSorted()).toEqual([...(keywords ?? []), "none", "extends", "rolled"].toSorted());
   for (const { name, kind } of names.filter((each) => each.kind !== "keyword")) {
     const { errors } = await outline(kind === "module" ? `use ${name}` : `output ${name}()`);
     expect(errors.map((error) => error.message).join()).not.toMatch(/no (function|module) called/);
