@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "engines/solve/best_play.hpp"
+#include "ir/passes/simplify.hpp"
 #include "questions/balance/balance.hpp"
 #include "questions/balance/domain.hpp"
 #include "questions/balance/survey.hpp"
@@ -85,7 +86,8 @@ class Checker {
       if (!survey_.isNarrowed)
         findDeadBranches(program_, survey_, prover_, options_, budget_, review_.findings);
       const auto isGoal = [](const Measure& each) { return each.kind == Measure::Kind::Goal; };
-      if (!survey_.isNarrowed || std::ranges::any_of(survey_.measures, isGoal)) {
+      const bool areTheDesigners = rules_.goals.empty() || statesAGoal(rules_);
+      if ((!survey_.isNarrowed && areTheDesigners) || std::ranges::any_of(survey_.measures, isGoal)) {
         judgeChoices();
       }
     });
@@ -166,7 +168,8 @@ class Checker {
     brief.plays = 1;
     brief.precision.reset();
     for (const Line& line : survey_.lines) {
-      if (!line.isHome || line.trials.empty() || line.trials[0] == survey_.home) continue;
+      if (passes::isLong(program_) || !line.isHome || line.trials.empty() || line.trials[0] == survey_.home)
+        continue;
       std::vector<Diagnostic> ignored;
       const Goal least =
           solve::goalsAsWritten(program_, line.trials[0]->knobs(), brief, budget_, ignored).goal;

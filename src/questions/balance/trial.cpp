@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "engines/solve/best_play.hpp"
+#include "ir/passes/simplify.hpp"
 #include "questions/measures/goal_measures.hpp"
 #include "questions/measures/statistics.hpp"
 #include "questions/odds/answer.hpp"
@@ -69,6 +70,11 @@ std::map<std::uint64_t, double> errorTermsOf(const Measure& measure, const std::
 
 }  // namespace
 
+bool statesAGoal(const ir::Rules& rules) {
+  return std::ranges::any_of(rules.goals,
+                             [&](const ir::GoalLine& line) { return rules.sources.isUsers(line.span); });
+}
+
 std::uint64_t otherSeed(std::uint64_t seed, std::uint64_t which) {
   // Kept below 2^53, so that any reader of JSON gets it right.
   std::uint64_t mixed = (seed + 1) * 0x9E3779B97F4A7C15 + which * 0xD1B54A32D192ED03;
@@ -104,8 +110,9 @@ Trial::Trial(const odds::SharedCode& shared, ir::KnobValues knobs, const odds::S
     notesOfRules_ = shared.notesAt(knobs_);
     const bool needsSample = workOut(shared, sites);
     // The goal is among "everything", though `run` leaves it out.
-    if (options_.only.empty() && !program.rules->goals.empty() && !answer_.result.goal) {
+    if (options_.only.empty() && statesAGoal(*program.rules) && !answer_.result.goal) {
       Options own = options_;
+      if (needsSample && own.method == Method::Auto && passes::isLong(program)) own.method = Method::Simulate;
       if (sampling == Sampling::Paired) own.seed = otherSeed(own.seed, serial);
       solve::Goals goals = solve::goalsAsWritten(program, knobs_, own, budget_, answer_.notes);
       answer_.result.goal = std::move(goals.goal);

@@ -95,4 +95,7 @@ class Trial {
   std::vector<std::optional<Estimate>> keptReadings_;
 };
 
+/// Whether the designer wrote a goal. One that a bundled module gives each side only repeats who wins.
+bool statesAGoal(const ir::Rules& rules);
+
 }  // namespace oddsworth::balance
