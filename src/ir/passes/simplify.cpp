@@ -66,7 +66,7 @@ Program settled(const Program& program, RewriteOptions options, RollOrder order,
 
 // Each round rewrites the whole program, which is most of the time to compile, so the passes share rounds.
 Program forMachine(const Program& program, RewriteOptions options, bool numbersRows) {
-  const bool isHuge = sizeOf(program) > nodesInAWholeSystem;
+  const bool isHuge = isWholeSystem(program);
   if (isHuge) options.largestSharedInline = largestInlineInAWholeSystem;
   Program made =
       settled(program, options, RollOrder::Fixed, true, isHuge ? roundsForAWholeSystem : mostRounds);
@@ -98,6 +98,8 @@ Program lowerForMachine(const Program& program, RewriteOptions options) {
   Program made = prune(rewrite(program, options), DeadRolls::Kept);
   return expandPoolSums(made) ? rewrite(made, options) : made;
 }
+
+bool isWholeSystem(const Program& program) { return sizeOf(program) > nodesInAWholeSystem; }
 
 bool isLong(const Program& program) { return sizeOf(program) > nodesInLongRules; }
 

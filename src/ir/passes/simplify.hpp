@@ -7,6 +7,8 @@ namespace oddsworth::passes {
 
 /// Whether optimising the compiler's program takes about as long as a usual simulation of it, or longer.
 bool isLong(const Program& program);
+/// Whether it takes several times as long.
+bool isWholeSystem(const Program& program);
 
 /// Rewrites, forwards copies, prunes and fuses pool sums, over and over until the program settles.
 Program simplify(const Program& program, RewriteOptions options, RollOrder order);

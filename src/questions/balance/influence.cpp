@@ -66,7 +66,10 @@ ir::Program withKnobsOpen(const ir::Program& program, const Knobs& fixed, const 
   ir::Program made = program;
   swap(made, Op::Knob, Op::OpenKnob);
   runtime::MachinePreparer preparer;
-  const passes::RewriteOptions options{.knobs = &values, .keepsChoices = true, .preparer = &preparer};
+  const passes::RewriteOptions options{.knobs = &values,
+                                       .keepsChoices = true,
+                                       .preparer = &preparer,
+                                       .inlinesLittle = passes::isWholeSystem(program)};
   // The second time leaves no trace of what was folded away, even in the numbers of the values.
   for (int time = 0; time < 2; ++time) made = passes::simplify(made, options, passes::RollOrder::Fixed);
   swap(made, Op::OpenKnob, Op::Knob);
