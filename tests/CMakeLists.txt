@@ -34,7 +34,8 @@ if(ODDSWORTH_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
   oddsworth_share_headers(${rooms})
 
   get_property(programs GLOBAL PROPERTY ODDSWORTH_TEST_PROGRAMS)
-  oddsworth_share_headers(${programs})
-  list(GET programs 0 first)
-  target_precompile_headers(${first} PRIVATE <filesystem> <fstream> <gtest/gtest.h>)
+  # Each must wait for the one that reads the headers, so that is the one that needs the fewest rooms.
+  list(REMOVE_ITEM programs test_support)
+  oddsworth_share_headers(test_support ${programs})
+  target_precompile_headers(test_support PRIVATE <filesystem> <fstream> <gtest/gtest.h>)
 endif()
